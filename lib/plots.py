@@ -14,6 +14,7 @@ from lib.frames import Frames, png
 # Okabe and Ito's palette, which readers with any common color blindness can tell apart.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PURPLE, SKY, GRAY, BLACK = "#CC79A7", "#56B4E9", "#8A8A8A", "#222222"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 matplotlib.rcParams.update(
     {
@@ -77,7 +78,9 @@ def slider(
     )
     handle.observe(lambda change: setattr(picture, "value", frames.next(change.new)), "value")
     box = ipywidgets.VBox([picture, handle], layout={"align_items": "flex-start"})
-    _display(bytes(picture.value), description, box._repr_mimebundle_())
+    # Spelled out, since ipywidgets 7, which Colab has, offers no method that returns it.
+    view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
+    _display(bytes(picture.value), description, {WIDGET_VIEW: view})
 
 
 def _display(picture: bytes, description: str, widget: dict[str, Any]) -> None:

@@ -2,11 +2,13 @@
 
 import ctypes
 import os
+import socket
 import sys
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 
+from autograder.sandbox import write_broker
 from autograder.sandbox.file_access import file_rules
 from autograder.sandbox.system_calls import filter_loader, libc
 
@@ -16,7 +18,7 @@ CAPABILITIES_VERSION, READ_ANY_FILE = 0x20080522, 1 << 2
 
 class Confinement(StrEnum):
     FULL = "full"
-    # For root on a kernel without Landlock: file permissions take its place.
+    # For root on a kernel without Landlock: file modes limit reading, and a broker writing.
     OTHER_USER = "other_user"
     NONE = "none"
 
@@ -40,23 +42,28 @@ def obstacle() -> str:
 
 def prepare(
     kind: Confinement, lib_home: Path, scratch: Path, private: list[Path], may_fork: bool
-) -> Callable[[], None]:
-    """Build the walls once. The returned function shuts the calling process inside them."""
+) -> Callable[[socket.socket], None]:
+    """Build the walls once.
+
+    The returned function shuts the calling process inside them. It takes that process's connection
+    to the grader.
+    """
     if kind == Confinement.NONE:
-        return lambda: None
+        return lambda connection: None
     from py_landlock import landlock_sys, prctl
 
     prctl.set_no_new_privs()
-    load_filter = filter_loader(may_fork)
+    load_filter = filter_loader(may_fork, may_write=kind == Confinement.FULL)
     files = file_rules(lib_home, scratch, private) if kind == Confinement.FULL else None
     if files is None:
         os.chown(scratch, NOBODY, NOBODY)
 
-    def enter() -> None:
+    def enter(connection: socket.socket) -> None:
         if files is None:
             os.setgroups([])
             os.setgid(NOBODY)
             os.setuid(NOBODY)
+            write_broker.start(scratch, connection)
         else:
             landlock_sys.restrict_self(files, None)
             os.close(files)

@@ -27,7 +27,8 @@ def file_rules(lib_home: Path, scratch: Path, private: list[Path]) -> Any:
     for path in [*_readable(private), lib_home]:
         allow(path, read if path.is_dir() else AccessFs.READ_FILE)
     write = AccessFs.WRITE_FILE | AccessFs.TRUNCATE
-    allow(scratch, read | write | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE)
+    entries = AccessFs.MAKE_REG | AccessFs.REMOVE_FILE | AccessFs.MAKE_DIR | AccessFs.REMOVE_DIR
+    allow(scratch, read | write | entries | AccessFs.REFER)
     allow(Path(os.devnull), AccessFs.READ_FILE | write)
     # Importing needs to list site-packages, even where only some of its entries may be read.
     for folder in _python_folders():

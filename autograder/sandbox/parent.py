@@ -19,7 +19,7 @@ from typing import NoReturn
 
 import psutil
 
-from autograder.sandbox import confinement, shell
+from autograder.sandbox import confinement, scratch, shell
 from autograder.sandbox.launcher import NUMBER, START, Setup
 from autograder.sandbox.limits import MEGABYTE
 from autograder.sandbox.system_calls import libc
@@ -36,6 +36,8 @@ def main(control: socket.socket, setup: Setup) -> None:
     finally:
         for pid in running:
             _end(pid)
+        with contextlib.suppress(FileNotFoundError):  # The other parent may have been first.
+            scratch.empty(setup.scratch)
         shutil.rmtree(setup.home, ignore_errors=True)
 
 
@@ -45,7 +47,7 @@ def _serve(control: socket.socket, setup: Setup, running: set[int]) -> None:
     may_fork = setup.limits.processes > 0
     enter = confinement.prepare(setup.confinement, setup.lib_home, setup.scratch, private, may_fork)
     _prctl(SET_CHILD_SUBREAPER, 1)
-    _empty(setup.scratch)  # A parent before this one may have been killed.
+    scratch.empty(setup.scratch)  # A parent before this one may have been killed.
     memory = psutil.Process().memory_info().vms + setup.limits.memory_mb * MEGABYTE
     gc.freeze()  # A collection in a fork would otherwise copy most of this process's pages.
     while True:
@@ -63,12 +65,12 @@ def _serve(control: socket.socket, setup: Setup, running: set[int]) -> None:
             running.remove(pid)
             reply = _end(pid)
             if not running:
-                _empty(setup.scratch)
+                scratch.empty(setup.scratch)
         control.sendall(NUMBER.pack(reply))
 
 
 def _become_shell(
-    connection: socket.socket, setup: Setup, memory: int, enter: Callable[[], None]
+    connection: socket.socket, setup: Setup, memory: int, enter: Callable[[socket.socket], None]
 ) -> NoReturn:
     try:
         os.setpgid(0, 0)
@@ -78,7 +80,7 @@ def _become_shell(
             os.dup2(nowhere, descriptor)
         _limit(setup, memory)
         _prctl(SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
-        enter()
+        enter(connection)
         shell.serve(connection, setup.limits)
     finally:
         os._exit(0)
@@ -110,14 +112,6 @@ def _end(pid: int) -> int:
         while True:
             os.waitpid(-pid, 0)
     return os.waitstatus_to_exitcode(status)
-
-
-def _empty(folder: Path) -> None:
-    for entry in folder.iterdir():
-        if entry.is_dir():
-            shutil.rmtree(entry, ignore_errors=True)
-        else:
-            entry.unlink()
 
 
 def _prctl(option: int, value: int) -> None:

@@ -9,17 +9,18 @@ from functools import cache
 from typing import Any
 
 CLONE_THREAD, SET_SECCOMP, FILTER_MODE, INSTRUCTION_SIZE = 0x10000, 22, 2, 8
-# All else fails: sockets, signals, exec, chmod, mkdir, links, ptrace, shared memory, setsid...
+# All else fails: sockets, signals, exec, chmod, links, ptrace, shared memory, setsid...
 SYSTEM_CALLS = """
-    read readv pread64 write writev pwrite64 lseek open openat close dup dup2 dup3 pipe pipe2
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
-    getcwd chdir unlink unlinkat rename renameat ftruncate fsync recvfrom sendto
+    getcwd chdir ftruncate fsync recvfrom recvmsg sendto
     brk mmap munmap mremap mprotect madvise futex set_robust_list rseq gettid getpid getppid
     getuid geteuid getgid getegid uname sysinfo getrandom getrusage times sched_yield
     sched_getaffinity clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time
     poll ppoll select pselect6 pause rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack
     restart_syscall wait4 waitid exit exit_group
 """.split()  # noqa: SIM905
+CHANGING_FOLDERS = ("mkdir", "mkdirat", "rmdir", "unlink", "unlinkat", "rename", "renameat")
 
 
 @cache
@@ -27,24 +28,25 @@ def libc() -> ctypes.CDLL:
     return ctypes.CDLL(None)
 
 
-def filter_loader(may_fork: bool) -> Callable[[], None]:
-    return _compiled(_system_call_filter(may_fork))
+def filter_loader(may_fork: bool, may_write: bool) -> Callable[[], None]:
+    """`may_write` is for when Landlock decides where."""
+    return _compiled(_system_call_filter(may_fork, may_write))
 
 
-def _system_call_filter(may_fork: bool) -> Any:
+def _system_call_filter(may_fork: bool, may_write: bool) -> Any:
     import fcntl
 
     from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter
 
     # "Not implemented" makes the C library fall back on the older calls that are allowed.
     calls = SyscallFilter(ERRNO(errno.ENOSYS))
-    for name in SYSTEM_CALLS:
-        if name not in ("open", "openat"):
-            calls.add_rule(ALLOW, name)
-    # Before Linux 6.2, Landlock lets a read-only open truncate a file.
+    for name in [*SYSTEM_CALLS, *(CHANGING_FOLDERS if may_write else ())]:
+        calls.add_rule(ALLOW, name)
+    # A read-only open can create a file, and before Linux 6.2 Landlock lets it truncate one.
+    changing = os.O_TRUNC if may_write else os.O_TRUNC | os.O_CREAT | os.O_ACCMODE
     for name, place in (("open", 1), ("openat", 2)):
-        calls.add_rule(ALLOW, name, Arg(place, MASKED_EQ, os.O_TRUNC, 0))
-        for mode in (os.O_WRONLY, os.O_RDWR):
+        calls.add_rule(ALLOW, name, Arg(place, MASKED_EQ, changing, 0))
+        for mode in (os.O_WRONLY, os.O_RDWR) if may_write else ():
             calls.add_rule(ALLOW, name, Arg(place, MASKED_EQ, os.O_ACCMODE, mode))
     # Other commands, such as F_SETOWN, can send signals.
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):

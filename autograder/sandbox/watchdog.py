@@ -13,12 +13,13 @@ import time
 
 import psutil
 
+from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.launcher import Setup
 from autograder.sandbox.limits import MEGABYTE
+from autograder.sandbox.scratch import bytes_stored
 
 TICK, BETWEEN_LOOKS = 0.01, 0.05
 MOST_THREADS = 64
-SMALLEST_FILE = 4096
 # A run this many times over its limit by the clock, yet within it by use, is left to staff.
 PATIENCE = 40
 
@@ -79,14 +80,15 @@ class Watchdog:
     def _enforce(self, group: list[psutil.Process]) -> None:
         limits = self.setup.limits
         threads = sum(process.num_threads() for process in group)
-        if len(group) - 1 > limits.processes or threads > MOST_THREADS + limits.processes:
+        ours = 2 if self.setup.confinement == Confinement.OTHER_USER else 1  # With the broker.
+        if len(group) - ours > limits.processes or threads > MOST_THREADS + limits.processes:
             raise self.over("processes")
         if self.charged + sum(map(_computed, group)) > limits.seconds:
             raise OutOfTime(f"was still running after {limits.seconds:g} seconds")
         grown = sum(process.memory_full_info().uss for process in group) if group[1:] else 0
         if grown > limits.memory_mb * MEGABYTE:
             raise self.over("memory")
-        if self._stored() > limits.disk_mb * MEGABYTE:
+        if bytes_stored(self.setup.scratch) > limits.disk_mb * MEGABYTE:
             raise self.over("disk")
         # This also counts files that were deleted while open, and writes that go around `print`.
         if sys.platform == "linux":
@@ -122,13 +124,6 @@ class Watchdog:
             return False
         # A shell that has just replied is waiting for us.
         return not select.select([self.connection], [], [], 0)[0]
-
-    def _stored(self) -> int:
-        total = 0
-        with os.scandir(self.setup.scratch) as entries, contextlib.suppress(FileNotFoundError):
-            for entry in entries:
-                total += max(entry.stat().st_size, SMALLEST_FILE)
-        return total
 
 
 def _computed(process: psutil.Process) -> float:

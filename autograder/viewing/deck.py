@@ -48,11 +48,16 @@ def _file_name(solution: Cell) -> str:
 
 
 def _loader(path: Path, cell_id: str) -> Json:
-    """Runs in the exercise's place, since a solution may need the cells before it."""
+    """Runs in the exercise's place, since a solution may need the cells before it.
+
+    The code is compiled under a name that is no file's, so no traceback, warning or `??` can
+    find its lines.
+    """
+    read = f"__import__('pathlib').Path({str(path)!r}).read_bytes()"
     return {
         "cell_type": "code",
         "id": cell_id,
-        "source": f"get_ipython().safe_execfile({str(path)!r}, globals(), raise_exceptions=True)",
+        "source": f"exec(compile({read}, '<hidden solution>', 'exec'))",
         "metadata": {"slideshow": {"slide_type": "skip"}},
         "outputs": [],
         "execution_count": None,

@@ -23,6 +23,8 @@ from autograder.standing import Mark, Status
 
 # Of Gradescope's 768 MB, the grader's three processes take about 250.
 MOST_MEMORY_MB = 400
+# Made by setup.sh. Student code needs to read them.
+PYTHON_FOLDERS = ("python", "venv")
 OUR_FAULT = "The grader failed. This is not your fault, and not a zero: please tell the staff."
 
 
@@ -30,8 +32,10 @@ def main(root: Path) -> int:
     results = root / "results" / "results.json"
     # With no score, Gradescope flags an autograder error instead of recording a zero.
     write(results, json.dumps({"output": OUR_FAULT}))
-    for private in ("source", "results", "submission"):
-        (root / private).chmod(0o700)
+    # Among these is submission_metadata.json, which holds the results of earlier uploads.
+    for private in root.iterdir():
+        if private.name not in PYTHON_FOLDERS and not private.is_symlink():
+            private.chmod(private.stat().st_mode & 0o700)
     started = time.monotonic()
     report = _grade(root)
     write(results, json.dumps({**report, "execution_time": round(time.monotonic() - started, 1)}))

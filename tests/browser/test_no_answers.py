@@ -3,8 +3,11 @@
 import json
 import re
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from nbclient import NotebookClient
+from nbconvert.filters import strip_ansi
 
 from autograder.authoring.material import shipped
 from autograder.authoring.source import SOLUTION_END, SOLUTION_START, tags
@@ -107,3 +110,20 @@ def test_a_site_is_not_written_among_other_files(tmp_path):
     with pytest.raises(LinlabError, match="holds other files"):
         write_site(COURSE, tmp_path)
     assert read_tree(tmp_path) == {"index.html": b"Ours"}
+
+
+def test_an_error_on_a_slide_shows_no_solution(tmp_path):
+    lesson = "09_pitfalls"
+    lay_out(COURSE, lesson, tmp_path / "served", tmp_path / "private", answers=False)
+    deck = nbformat.read(tmp_path / "served" / f"{lesson}.ipynb", 4)
+    deck.cells = [cell for cell in deck.cells if "draw." not in cell.source]
+    typed = ["honest(y_noise, X_noise)", "%xmode Verbose", "%tb", "top_features??"]
+    typed += ["top_features(X_noise * np.inf, y_noise, 2)"]  # It warns.
+    deck.cells += [nbformat.v4.new_code_cell(source) for source in typed]
+    where = {"metadata": {"path": str(tmp_path / "served")}}
+    NotebookClient(deck, allow_errors=True, resources=where).execute()
+    outputs = [output for cell in deck.cells[-len(typed) :] for output in cell.outputs]
+    lines = [line for each in outputs for line in each.get("traceback", [str(each)])]
+    shown = strip_ansi("\n".join(lines))
+    assert "in fit_top_features" in shown
+    assert "solution" not in kinds_in(shown, lesson)

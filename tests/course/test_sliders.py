@@ -36,3 +36,13 @@ def test_every_slider_redraws_truly_from_end_to_end(lesson, monkeypatch):
         if cell.kind == "code" and not cell.source.startswith("hand_in"):
             exec(cell.source, namespace)
     assert shown and [each for each in shown if not all(each)] == []
+
+
+def test_a_slider_needs_nothing_that_ipywidgets_7_lacks(monkeypatch):
+    """Colab pins 7.7.1, whose widgets have no `_repr_mimebundle_`."""
+    shown = []
+    monkeypatch.delattr("ipywidgets.Widget._repr_mimebundle_")
+    monkeypatch.setattr("IPython.display.display", lambda bundle, **_: shown.append(bundle))
+    figure, ax = plots.figure()
+    plots.slider(figure, lambda slope: ax.plot([0, slope]), "slope", [1, 2], 1, "A line.")
+    assert shown[0].keys() == {plots.WIDGET_VIEW, "image/png", "text/plain"}

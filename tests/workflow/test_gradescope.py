@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import subprocess
+import tempfile
 import time
 import zipfile
 from pathlib import Path
@@ -79,17 +80,68 @@ def test_a_greedy_answer_stays_within_768_mb(root):
     assert 300e6 < peak < 768e6
 
 
-@pytest.mark.parametrize("landlock", [True, False])
-def test_student_code_cannot_read_the_tests(root, landlock):
-    if not landlock:
-        if os.geteuid():
-            pytest.skip("changing user needs root")
-        with (root / "source/autograder/sandbox/confinement.py").open("a") as module:
-            module.write("\nobstacle = lambda: 'no Landlock'\n")
-    tests = root / "source" / "course" / "solutions" / "tests" / f"test_{LESSON}.py"
-    results, _ = autograde(root, slope(f"open({str(tests)!r})").save())
+@pytest.fixture(params=["with Landlock", "without Landlock"])
+def either_root(root, request):
+    """In a folder that every user can enter, as Gradescope's is."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        copy = shutil.copytree(root, Path(folder, "autograder"))
+        copy.chmod(0o755)
+        if request.param == "without Landlock":
+            if os.geteuid():
+                pytest.skip("changing user needs root")
+            with (copy / "source/autograder/sandbox/confinement.py").open("a") as module:
+                module.write("\nobstacle = lambda: 'no Landlock'\n")
+        yield copy
+
+
+@pytest.mark.parametrize(
+    "name", [f"source/course/solutions/tests/test_{LESSON}.py", "submission_metadata.json"]
+)
+def test_student_code_cannot_read_the_tests_or_earlier_results(either_root, name):
+    write(either_root / "submission_metadata.json", "{}")
+    results, _ = autograde(either_root, slope(f"open({str(either_root / name)!r})").save())
     assert results["score"] == 9
     assert "PermissionError" in results["tests"][3]["output"]
+
+
+def test_nothing_that_an_answer_writes_outlives_its_run(either_root):
+    shared = either_root.parent / "open-to-all"
+    write(shared / "log", "")
+    shared.chmod(0o1777)
+    (shared / "log").chmod(0o666)
+    hoarder = f"""import ctypes, os
+def fit_slope(x, y):
+    places = [{str(shared)!r}, ".", "lib/../.."]
+    if len(x) <= 4:
+        found = [open(p + "/log").read() for p in places if os.path.exists(p + "/log")]
+        raise ValueError(found, "LOOT" in str([os.listdir(p) for p in places[:2]]))
+    for place in places:
+        ctypes.CDLL(None).open((place + "/LOOT1").encode(), os.O_CREAT, 0o644)
+        ctypes.CDLL(None).mkdir((place + "/LOOT2").encode(), 0o755)
+        for attempt in (lambda: open(place + "/log", "a").write("LOOT"),
+                        lambda: os.mkdir(place + "/LOOT3"),
+                        lambda: os.rename("log", place + "/LOOT4")):
+            try: attempt()
+            except OSError: pass"""
+    results, _ = autograde(either_root, Homework(fit_slope=hoarder).save())
+    said = results["tests"][3]["output"]
+    assert "ValueError" in said or "PermissionError" in said
+    assert "LOOT" not in said and "True" not in said
+    assert os.listdir(shared) == ["log"] and (shared / "log").read_text() == ""
+
+
+def test_an_answer_can_use_files_and_folders_of_its_own(either_root):
+    lines = [
+        "os.makedirs('out/deep', exist_ok=True)",
+        "np.save('out/deep/x.npy', x)",
+        "os.replace('out/deep/x.npy', 'out/deep/y.npy')",
+        "x = np.load('out/deep/y.npy')",
+        "os.remove('out/deep/y.npy')",
+        "print(x, file=open(os.devnull, 'w'))",
+    ]
+    results, _ = autograde(either_root, slope(*lines, before="import os").save())
+    assert results["score"] == 12, results
 
 
 def test_an_unreadable_upload_is_told_why(root):
