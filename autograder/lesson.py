@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from autograder.cells import Cell, Json, cells_of, gist
+from autograder.runner import ANSWER_SUFFIX, Cell, Handout, Json, cells_of
 
-ANSWER_SUFFIX = "-answer"
 CODE_STUB = "# Write your code here, in place of the next line.\nraise NotImplementedError"
 TITLE = re.compile(r"^(#{1,3}) +(.+)$", re.MULTILINE)
 
@@ -18,7 +17,6 @@ class Exercise:
     id: str
     points: float
     section: str
-    parameters: tuple[str, ...]
     off_limits: tuple[str, ...]
 
 
@@ -43,9 +41,9 @@ class Lesson:
         return cells_of(self.handout)
 
     @cached_property
-    def lines(self) -> set[str]:
-        """The gist of every provided line, by which students' own lines are told apart."""
-        return {gist(line) for cell in self.cells for line in cell.source.splitlines()} | {""}
+    def given(self) -> Handout:
+        """The handout, as the code that finds answers wants it."""
+        return Handout(self.cells)
 
     @cached_property
     def title(self) -> str:
@@ -75,15 +73,11 @@ class Lesson:
     def questions(self) -> list[Question]:
         return [item for item in self.items if isinstance(item, Question)]
 
-    def place_of(self, grade_id: str) -> int:
-        return next(place for place, cell in enumerate(self.cells) if cell.grade_id == grade_id)
-
     def _exercise(self, cell: Cell, metadata: dict[str, Any], section: str) -> Exercise:
         function = last_function(cell.source)
         everywhere = self.solved["metadata"].get("linlab", {}).get("off_limits", [])
         off_limits = (*everywhere, *metadata.get("off_limits", []))
-        parameters = tuple(argument.arg for argument in function.args.args)
-        return Exercise(function.name, metadata["points"], section, parameters, off_limits)
+        return Exercise(function.name, metadata["points"], section, off_limits)
 
 
 def last_function(source: str) -> ast.FunctionDef:

@@ -9,7 +9,7 @@ from autograder.authoring.build import built_lesson
 from autograder.authoring.catalogue import read_catalogue, solutions_of
 from autograder.authoring.execute import executed
 from autograder.authoring.material import Material
-from autograder.cells import Json
+from autograder.runner import Json
 from benchmarks.common import heading, row
 
 STOPWATCH = """

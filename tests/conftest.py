@@ -1,7 +1,11 @@
 import shutil
+import sys
 
 import pytest
 from hypothesis import settings
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from traitlets.config import Config
 
 from tests.support import LESSON, linlab
 
@@ -23,3 +27,21 @@ def new_course(tmp_path_factory):
 @pytest.fixture
 def course(new_course):
     return new_course()
+
+
+@pytest.fixture
+def cell(monkeypatch, tmp_path):
+    """Runs code in an IPython shell, as a student would, and returns what it printed."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+
+    def run(source):
+        with capture_output() as captured:
+            shell.run_cell(source, store_history=True).raise_error()
+        assert not captured.stderr
+        return " ".join(captured.stdout.split()) + " [picture]" * len(captured.outputs)
+
+    run("import numpy as np\nfrom lib import check, hand_in, hint, ready")
+    yield run
+    InteractiveShell.clear_instance()

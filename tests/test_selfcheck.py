@@ -1,33 +1,9 @@
-"""`check`, `hint` and `hand_in`, typed into an IPython shell as a student would."""
+"""`check` and `hint`, typed into an IPython shell as a student would."""
 
-import os
-import sys
 
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.capture import capture_output
-from traitlets.config import Config
 
-from tests.support import LESSON, RIGHT_SLOPE, WRONG_SLOPE, Homework
-
-PAGE = "import numpy as np\nfrom lib import check, hand_in, hint, ready\n"
-
-
-@pytest.fixture
-def cell(monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-
-    def run(source):
-        with capture_output() as captured:
-            shell.run_cell(source).raise_error()
-        assert not captured.stderr
-        return " ".join(captured.stdout.split()) + " [picture]" * len(captured.outputs)
-
-    run(PAGE)
-    yield run
-    InteractiveShell.clear_instance()
+from tests.support import RIGHT_SLOPE, WRONG_SLOPE
 
 
 @pytest.mark.parametrize(
@@ -87,40 +63,3 @@ def test_hints_come_one_at_a_time(cell):
     cell(RIGHT_SLOPE)
     hints = [cell("hint(fit_slope)") for _ in range(4)]
     assert [each[:11] for each in hints] == [f"Hint {n} of 3" for n in (1, 2, 3, 1)]
-
-
-def test_hand_in_reports_on_the_saved_file_and_not_on_the_kernel(cell, tmp_path):
-    assert "No saved copy" in cell(f"hand_in({LESSON!r})")
-    lost_helper = "def objective_derivative(w, x, y):\n    return helper(w, x, y)"
-    cell(f"{RIGHT_SLOPE}\ndef helper(w, x, y):\n    return -2 * x @ (y - w * x)")
-    saved = Homework(
-        fit_slope=WRONG_SLOPE,
-        search_slope=None,
-        one_bad_point=None,
-        objective_derivative=lost_helper,
-    )
-    (tmp_path / "old.ipynb").write_bytes(Homework().save())
-    os.utime(tmp_path / "old.ipynb", (0, 0))
-    (tmp_path / "mine (1).ipynb").write_bytes(saved.add("np = 3\nwhile True: pass").save())
-    printed = cell(f"hand_in({LESSON!r})")
-    for expected in [
-        "✓ `objective_curve` passes",
-        "○ `search_slope` is blank",
-        "name 'helper' is not defined",
-        "As saved, `fit_slope` fails",
-        "The saved version is not the one you last ran",
-        "○ Question 1 is blank",
-        f"Upload {tmp_path / 'mine (1).ipynb'}",
-        "older copies: old.ipynb",
-    ]:
-        assert expected in printed
-    assert "Question 2" not in printed
-
-
-def test_hand_in_sees_an_emptied_question_and_an_answer_given_by_another_name(cell, tmp_path):
-    renamed = f"np.sum?\n{RIGHT_SLOPE.replace('fit_slope', 'mine')}\nfit_slope = mine"
-    homework = Homework(fit_slope=None, read_the_residuals="").add(renamed)
-    (tmp_path / "lab.ipynb").write_bytes(homework.save())
-    printed = cell(f"hand_in('{LESSON}')")
-    assert "`fit_slope` passes" in printed
-    assert "Question 2 is blank" in printed and "Question 1" not in printed

@@ -7,16 +7,19 @@ from pathlib import Path
 
 from autograder.authoring.catalogue import read_catalogue
 from autograder.authoring.execute import executed, settle_outputs
-from autograder.authoring.handout import handout_of, without_notes
+from autograder.authoring.handout import handout_of, handout_record, without_notes
 from autograder.authoring.material import Material
 from autograder.authoring.proof import flaws, record_key, seed_flaws
 from autograder.authoring.source import read_source
-from autograder.cells import Json, serialize
 from autograder.errors import LinlabError
 from autograder.files import digest_of, write, write_tree
 from autograder.grading.kit import Kit, tests_for
 from autograder.lesson import Lesson
+from autograder.runner import Json, serialize
 from autograder.sandbox.confinement import Confinement, obstacle
+
+# Parts of `lib` that no figure depends on.
+DRAWS_NOTHING = ("runner/", "selfcheck/")
 
 
 def build(material: Material, name: str, seeds: int = 1) -> Lesson:
@@ -27,10 +30,14 @@ def build(material: Material, name: str, seeds: int = 1) -> Lesson:
     _require_unique_names(material, lesson)
     kit = author_kit(material, lesson)
     key = record_key(kit, read_catalogue(material.catalogue(name), lesson))
-    code = [content for file, content in kit.lib.items() if file.endswith((".py", ".csv"))]
+    code = [
+        content
+        for file, content in kit.lib.items()
+        if file.endswith((".py", ".csv")) and not file.startswith(DRAWS_NOTHING)
+    ]
     origin = {"built_from": digest, "drawn_with": digest_of(*code)}
     key_file = _key_file(origin, key)
-    kit = replace(kit, lib={**kit.lib, f"examples/{name}.json": key_file})
+    kit = replace(kit, lib={**kit.lib, f"examples/{name}.json": key_file, **handout_record(lesson)})
     prove(material, kit, seeds)
     with tempfile.TemporaryDirectory() as folder:
         write_tree(Path(folder, "lib"), kit.lib)
@@ -39,6 +46,7 @@ def build(material: Material, name: str, seeds: int = 1) -> Lesson:
     settle_outputs(solved, _solved_from_same(material, name, origin))
     write(material.solved(name), _notebook_file(solved))
     write(material.handout(name), _notebook_file(lesson.handout))
+    write_tree(material.root / "lib", handout_record(lesson))
     write(material.key(name), key_file)
     return lesson
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.authoring.source import without_markers
-from autograder.cells import Json, cells_of, dig
 from autograder.errors import LinlabError
-from autograder.lesson import ANSWER_SUFFIX, Lesson, last_function
+from autograder.lesson import Lesson, last_function
+from autograder.runner import ANSWER_SUFFIX, Json, cells_of, dig
 
 ENTRY = re.compile(r"^# %% (\w*):? *(.*\n(?:#(?! %%).*\n)*)((?:(?!# %%).*\n)*)", re.MULTILINE)
 

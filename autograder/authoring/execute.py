@@ -5,9 +5,8 @@ import re
 from pathlib import Path
 
 from autograder.authoring.source import tags
-from autograder.cells import Json
 from autograder.errors import LinlabError
-from autograder.sandbox.launcher import ONE_THREAD
+from autograder.runner import ONE_THREAD, Json
 
 SECONDS_PER_CELL = 120
 VARIES = "nbval-ignore-output"

@@ -2,10 +2,11 @@
 
 import copy
 import itertools
+import json
 
 from autograder.authoring.source import tags
-from autograder.cells import Json
-from autograder.lesson import CODE_STUB
+from autograder.lesson import CODE_STUB, Lesson
+from autograder.runner import Json
 
 TEXT_STUB = "*Write your answer to question {number} here.*"
 
@@ -36,3 +37,14 @@ def handout_of(solved: Json) -> Json:
     notebook, _ = ComputeChecksums().preprocess(notebook, {})
     del notebook.metadata["linlab"]
     return dict(notebook)
+
+
+def handout_record(lesson: Lesson) -> dict[str, bytes]:
+    """The file of `lib` from which `hand_in` learns what the student was given. One cell a line."""
+    cells = (
+        {"cell_type": cell.kind, "id": cell.id, "source": cell.source}
+        | ({"metadata": {"nbgrader": {"grade_id": cell.grade_id}}} if cell.grade_id else {})
+        for cell in lesson.cells
+    )
+    lines = ",\n".join(map(json.dumps, cells))
+    return {f"examples/{lesson.id}.handout": f'{{"cells": [\n{lines}\n]}}\n'.encode()}

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.authoring.catalogue import Known, filled_in, solutions_of
-from autograder.cells import Json, dig
 from autograder.errors import LinlabError
 from autograder.grading.judge import BENCH, JudgeError, grade_notebook
 from autograder.grading.kit import Kit
-from autograder.lesson import ANSWER_SUFFIX, Exercise
+from autograder.lesson import Exercise
+from autograder.runner import ANSWER_SUFFIX, Json, dig
 from autograder.standing import Mark, Status
 
 LEAST_RIGHT, LEAST_WRONG = 2, 2

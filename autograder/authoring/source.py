@@ -7,9 +7,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from autograder.cells import Json
 from autograder.errors import LinlabError
-from autograder.lesson import ANSWER_SUFFIX, last_function
+from autograder.lesson import last_function
+from autograder.runner import ANSWER_SUFFIX, Json
 
 HINTS = 3
 SOLUTION_START, SOLUTION_END = "### BEGIN SOLUTION", "### END SOLUTION"

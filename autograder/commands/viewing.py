@@ -1,6 +1,7 @@
 """The commands that show lessons: `open`, `present` and `site`."""
 
 from pathlib import Path
+from urllib.parse import quote
 
 import click
 
@@ -28,15 +29,15 @@ def open_(lesson: str | None, folder: Path | None, port: int | None, no_browser:
     """Work on the lessons in JupyterLab.
 
     Copies the handouts into a folder of your own, and opens LESSON (a name, or a number such as
-    02) or else the folder. A notebook that you have changed is never overwritten, so run this
-    again to carry on. Ctrl-C stops JupyterLab.
+    02) or else the folder. A notebook that you have changed is never overwritten, and is found
+    again if you rename it, so run this again to carry on. Ctrl-C stops JupyterLab.
     """
     from autograder.authoring.material import find_lesson, nearest
     from autograder.viewing import workspace
     from autograder.viewing.server import serve
 
     material = nearest()
-    notebook = f"{find_lesson(lesson, workspace.handouts(material))}.ipynb" if lesson else ""
+    name = find_lesson(lesson, workspace.handouts(material)) if lesson else ""
     folder = folder or workspace.default_folder()
     for outdated in workspace.update(material, folder):
         click.echo(
@@ -44,6 +45,7 @@ def open_(lesson: str | None, folder: Path | None, port: int | None, no_browser:
             "out of the folder and run this again."
         )
     click.echo(f"Your work is in {folder.resolve()}")
+    notebook = quote(workspace.notebook_to_open(material, name, folder)) if name else ""
     serve(folder, f"/lab/tree/{notebook}".rstrip("/"), port=port, open_browser=not no_browser)
 
 

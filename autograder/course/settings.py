@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from autograder.course.fields import Fields, read_fields, suggestion
 from autograder.errors import LinlabError
 from autograder.people import Person, keys_of
-from autograder.sandbox.limits import Limits
+from autograder.runner import Limits
 
 TEMPLATE = Path(__file__).with_name("course.toml")
 EVERY_LESSON = "all"

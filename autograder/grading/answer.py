@@ -1,51 +1,32 @@
-"""A student's function as a hidden test holds it: a stand-in for the real one in the sandbox."""
+"""A student's function as a hidden test holds it: a handle on the real one in the sandbox."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import Any, cast
 
-from autograder.lesson import Exercise
-from autograder.repair.program import Program
-from autograder.repair.statements import Statement
+from autograder.lesson import Lesson
+from autograder.runner import Notebook, Plan, Run, Runner, cells_of
 from autograder.sandbox.launcher import Sandbox
-from autograder.sandbox.peer import Remote, RemoteError
+from autograder.sandbox.peer import Remote
 from autograder.sandbox.process import Process
-from autograder.sandbox.watchdog import OutOfTime, Stopped
 from autograder.testing import Mistake
 
-MOST_STATEMENTS_DROPPED = 2
-DRAWS = re.compile(r"\b(matplotlib|pylab|IPython|ipywidgets|lib\.figures|plots)\b")
+# These take a second to import, so code that names one goes to the parent that has loaded them.
+HEAVY_MODULES = re.compile(r"\b(matplotlib|pylab|IPython|ipywidgets|lib\.figures|plots)\b")
 NOT_A_FUNCTION = "Its name does not stand for a function."
-StandIns = Mapping[str, Callable[..., Any]]
 
 
 class Answer:
-    def __init__(
-        self, sandbox: Sandbox, exercise: Exercise, program: Program, stand_ins: StandIns
-    ) -> None:
-        self.exercise, self.program = exercise, program
+    def __init__(self, run: Run) -> None:
+        self.run, self.function = run, run.function
+        self.process = cast(Process, run.process)
         self.calls_returned = 0
-        # By statement, the error that kept it from running. No hidden input has been sent yet.
-        self.load_errors = {e: f"SyntaxError: {e.error}" for e in program.statements if e.error}
-        # Statements that the answer needs, and that ran out of time.
-        self.slow: list[Statement] = []
-        statements = [each for each in program.statements if not each.error]
-        launcher = sandbox.launcher(any(DRAWS.search(each.source) for each in statements))
-        for _ in range(MOST_STATEMENTS_DROPPED + 1):
-            self.process = Process(launcher, exercise.off_limits)
-            culprit = self._load(statements, stand_ins)
-            if culprit is None or culprit == program.answer:
-                break
-            if isinstance(self.process.stopped, OutOfTime):
-                self.slow.append(culprit)
-            statements.remove(culprit)
-            self.load_errors[culprit] = f"it {self.process.stopped}"
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
-        if self.process.stopped:
-            raise self.process.stopped
+        if self.process.aborted:
+            raise self.process.aborted
         if not isinstance(self.function, Remote):
             raise Mistake(NOT_A_FUNCTION)
         result = self.function(*args, **kwargs)
@@ -65,41 +46,39 @@ class Answer:
         number, place = self.process.first_change
         if number != self.function.number:
             return "A function that it made changed its input."
-        return f"It changed its input `{self.exercise.parameters[place]}`."
-
-    def _load(self, statements: list[Statement], stand_ins: StandIns) -> Statement | None:
-        """Run the statements. Returns the one that ended the process, if any did."""
-        statement = self.program.answer
-        try:
-            for name, function in stand_ins.items():
-                self.process.command("bind", name, function)
-            for statement in statements:
-                self._run(statement)
-            # A statement may have needed an import or a helper from a later cell.
-            for statement in [each for each in statements if each in self.load_errors]:
-                self._run(statement)
-            self.function = self.process.command("fetch", self.exercise.id)
-        except Stopped:
-            return statement
-        except RemoteError:
-            self.function = None
-        self.process.watchdog.restart()
-        return None
-
-    def _run(self, statement: Statement) -> None:
-        try:
-            self.process.command("run", statement.source, self.program.protected)
-            self.load_errors.pop(statement, None)
-        except RemoteError as error:
-            self.load_errors[statement] = f"{type(error).__name__}: {error}"
+        parameters = self.run.notebook.handout.exercises[self.run.plan.exercise]
+        return f"It changed its input `{parameters[place]}`."
 
 
-@contextmanager
-def loaded(
-    sandbox: Sandbox, exercise: Exercise, program: Program, stand_ins: StandIns | None = None
-) -> Iterator[Answer]:
-    answer = Answer(sandbox, exercise, program, stand_ins or {})
-    try:
-        yield answer
-    finally:
-        answer.process.close()
+class Runners:
+    """Makes a `Runner` for each notebook of one lesson, whose processes are in the sandbox."""
+
+    def __init__(self, lesson: Lesson, sandbox: Sandbox) -> None:
+        self.lesson, self.sandbox = lesson, sandbox
+        self.off_limits = {exercise.id: exercise.off_limits for exercise in lesson.exercises}
+        self.solution = self.of(Notebook(cells_of(lesson.solved), lesson.given))
+        self._solution_plans: dict[str, Plan] = {}
+
+    def of(self, notebook: Notebook) -> Runner:
+        return Runner(notebook, self._start, self.sandbox.setup.limits, self.off_limits)
+
+    @contextmanager
+    def _start(self, plan: Plan) -> Iterator[Process]:
+        """Each stand-in runs in a process of its own, so no solution enters the student's."""
+        sources = (step.statement.source for step in plan.steps)
+        with_ipython = plan.in_ipython or any(map(HEAVY_MODULES.search, sources))
+        with ExitStack() as stack:
+            solutions = [self._open_solution(stack, exercise) for _, exercise in plan.stand_ins]
+            launcher = self.sandbox.launcher(with_ipython)
+            process = stack.enter_context(
+                closing(Process(launcher, self.off_limits[plan.exercise]))
+            )
+            for (name, exercise), solution in zip(plan.stand_ins, solutions, strict=True):
+                process.command("stand_in", name, solution, self.lesson.given.exercises[exercise])
+            yield process
+
+    def _open_solution(self, stack: ExitStack, exercise: str) -> Callable[..., Any]:
+        if exercise not in self._solution_plans:
+            self._solution_plans[exercise] = self.solution.first_plan(exercise)
+        run = stack.enter_context(self.solution.run(self._solution_plans[exercise]))
+        return Answer(run)

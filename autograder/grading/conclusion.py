@@ -5,21 +5,25 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.grading.answer import NOT_A_FUNCTION, Answer
 from autograder.grading.suite import Trial
 from autograder.lesson import Exercise
-from autograder.sandbox.watchdog import Fault, Stopped
+from autograder.runner import Attempt, StudentCodeAborted, failed_need, flaw_in_form
+from autograder.sandbox.watchdog import GraderError
 from autograder.standing import Loss, Status
 
-MISSING_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]{1,60})'")
+# In what `check` says of an answer: things that the student's computer has, and ours may lack.
+MISSING = re.compile(
+    r"ModuleNotFoundError: No module named '(?P<module>[\w.]{1,60})'"
+    r"|FileNotFoundError: (?:\[Errno 2\] [^:]*: )?'?(?P<file>[^']{1,100}?)(?:'| not found)"
+)
 
 
 @dataclass(frozen=True)
-class Run:
+class TestedAnswer:
     """The hidden tests, run once on one answer."""
 
     trials: list[Trial]
-    answer: Answer
+    calls_returned: int
 
     @property
     def share(self) -> float:
@@ -27,66 +31,63 @@ class Run:
         return earned / sum(trial.weight for trial in self.trials)
 
 
-def conclusion(exercise: Exercise, run: Run, diagnose: Callable[[], Any]) -> dict[str, Any]:
+def conclusion(exercise: Exercise, attempt: Attempt, diagnose: Callable[[], Any]) -> dict[str, Any]:
     """The fields of a mark. `diagnose` tries the public examples, and is called only if needed."""
-    names = " and ".join(f"`{name}`" for name in run.answer.program.without)
-    aside = f" It was tested with a working {names}, so as not to charge twice." if names else ""
-    if run.share == 1:
-        message = f"`{exercise.id}` passed every test.{aside}"
+    name, tested = exercise.id, attempt.details
+    working = " and ".join(f"`{each}`" for each, _ in attempt.run.plan.stand_ins)
+    aside = (
+        f" It was tested with a working {working}, so as not to charge twice." if working else ""
+    )
+    if attempt.share == 1:
+        message = f"`{name}` passed every test.{aside}"
         return {"status": Status.PASSED, "points": exercise.points, "message": message}
-    message, misconception = _explain(exercise.id, run, diagnose)
-    unit = exercise.points / sum(trial.weight for trial in run.trials)
+    points = round(exercise.points * attempt.share, 2)
+    if attempt.doubt:
+        raise GraderError(
+            f"{attempt.doubt}. As it ran here, it earns {points:g} of {exercise.points:g}"
+        )
+    if not attempt.share and (flaw := flaw_in_form(attempt.run)):
+        return {"status": Status.WRONG, "points": 0, "message": f"`{name}` {flaw}"}
+    if not attempt.was_attempted:
+        message = f"`{name}` was not attempted."
+        return {"status": Status.NOT_ATTEMPTED, "points": 0, "message": message}
+    message, misconception = _explain(name, attempt, diagnose)
+    unit = exercise.points / sum(trial.weight for trial in tested.trials)
     losses = tuple(
         Loss(round(unit * trial.weight, 2), trial.reason)
-        for trial in run.trials
+        for trial in tested.trials
         if not trial.passed
     )
     return {
         "status": Status.WRONG,
-        "points": round(exercise.points * run.share, 2),
+        "points": points,
         "message": " ".join(filter(None, [message, misconception])) + aside,
         "misconception": misconception,
         "losses": losses,
     }
 
 
-def _explain(name: str, run: Run, diagnose: Callable[[], Any]) -> tuple[str, str]:
+def _explain(name: str, attempt: Attempt, diagnose: Callable[[], Any]) -> tuple[str, str]:
     """What went wrong, and the known misconception behind it, if there is one."""
-    answer = run.answer
-    # A long search in another cell is no mistake, and its result cannot be guessed.
-    if answer.slow:
-        line = answer.slow[0].first_line
-        raise Fault(f"it needs `{line}`, from a cell that takes too long to run")
-    if cause := _failed_definition(run):
-        return f"`{name}` {_unless_module_is_missing(cause)}", ""
-    stopped = answer.process.stopped
-    if stopped and not answer.calls_returned:
-        return f"`{name}` {stopped}.", ""
+    trials, aborted = attempt.details.trials, attempt.aborted
+    if any(trial.raised == "NameError" for trial in trials) and (step := failed_need(attempt.run)):
+        return f"`{name}` {step}", ""
+    if aborted and not attempt.details.calls_returned:
+        return f"`{name}` {aborted}.", ""
     try:
         verdict = diagnose()
-    except Stopped as also_stopped:
-        return f"`{name}` {stopped or also_stopped}.", ""
+    except StudentCodeAborted as also_aborted:
+        return f"`{name}` {aborted or also_aborted}.", ""
     if verdict.state != "passed":
-        return _unless_module_is_missing(verdict.message), verdict.misconception
-    if stopped:
-        return f"`{name}` {stopped}.", ""
-    failed = next(trial for trial in run.trials if not trial.passed)
-    if accident := next((trial.accident for trial in run.trials if trial.accident), ""):
-        raise Fault(f"it passes `check`, yet a hidden test raised {accident} on its result")
+        if missing := MISSING.search(verdict.message):
+            kind = missing.lastgroup or ""
+            raise GraderError(
+                f"it needs the {kind} `{missing[kind]}`, which the grader does not have"
+            )
+        return verdict.message, verdict.misconception
+    if aborted:
+        return f"`{name}` {aborted}.", ""
+    failed = next(trial for trial in trials if not trial.passed)
+    if accident := next((trial.accident for trial in trials if trial.accident), ""):
+        raise GraderError(f"it passes `check`, yet a hidden test raised {accident} on its result")
     return f"`{name}` gets the examples right, but not this hidden test: {failed.reason}", ""
-
-
-def _failed_definition(run: Run) -> str:
-    """If a name was undefined in the tests: the statement that failed to define one."""
-    undefined = any("NameError" in t.observed or t.observed == NOT_A_FUNCTION for t in run.trials)
-    for statement, error in run.answer.load_errors.items():
-        if undefined and (statement.binds or statement.defines):
-            return f"needs `{statement.first_line}`, which failed: {error}."
-    return ""
-
-
-def _unless_module_is_missing(message: str) -> str:
-    """The student's computer may have a package that the grader's lacks."""
-    if missing := MISSING_MODULE.search(message):
-        raise Fault(f"it needs the module `{missing[1]}`, which the grader does not have")
-    return message

@@ -1,147 +1,155 @@
 """Turns one student's work into marks: the hidden tests decide, the public examples explain."""
 
 import importlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from autograder.cells import cells_of
-from autograder.grading.answer import Answer, loaded
-from autograder.grading.conclusion import Run, conclusion
+from autograder.grading.answer import Answer, Runners
+from autograder.grading.charging import charged_once
+from autograder.grading.conclusion import TestedAnswer, conclusion
 from autograder.grading.suite import Suite
 from autograder.lesson import Exercise, Lesson, Question
-from autograder.repair.program import STAND_IN, Program, program_for
 from autograder.repair.work import Work
+from autograder.runner import Attempt, Plan, Run, Runner
 from autograder.sandbox.launcher import Sandbox
-from autograder.sandbox.watchdog import Fault
+from autograder.sandbox.watchdog import GraderError
 from autograder.standing import Mark, Status
+
+
+@dataclass
+class Progress:
+    """How far the grading of one notebook has come."""
+
+    runner: Runner
+    # By exercise, in the order of finishing. None if the grader failed on it.
+    attempts: dict[str, Attempt | None] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+    begun: set[str] = field(default_factory=set)
 
 
 class Examiner:
     def __init__(self, lesson: Lesson, suite: Suite, sandbox: Sandbox) -> None:
         self.lesson, self.suite, self.sandbox = lesson, suite, sandbox
-        self.solution = Work(lesson, cells_of(lesson.solved))
+        self.runners = Runners(lesson, sandbox)
         self.exercises = {exercise.id: exercise for exercise in lesson.exercises}
         # The course's own `lib`, which words the diagnosis as `check` does.
         self.selfcheck = importlib.import_module("lib.selfcheck")
         self.test_faults: dict[str, str] = {}
 
-    def marks(self, work: Work, only: str = "") -> list[Mark]:
-        marks: list[Mark] = []
-        for item in self.lesson.items:
-            if only not in ("", item.id):
-                continue
-            if isinstance(item, Question):
-                marks.append(_mark_question(item, work))
-            else:
-                flawed = [m.id for m in marks if m.status != Status.PASSED and not m.written]
-                marks.append(self._mark_exercise(item, work, flawed))
-        return marks
+    def marks(self, work: Work) -> tuple[list[Mark], list[str]]:
+        """A mark for each exercise and question, and a sentence on each repair that was made."""
+        progress = Progress(self.runners.of(work.notebook))
+        for name in self.exercises:
+            self._attempt(name, progress)
+        marks = [
+            _mark_question(item, work)
+            if isinstance(item, Question)
+            else self._mark_exercise(item, work, progress)
+            for item in self.lesson.items
+        ]
+        return marks, _repairs(progress)
+
+    def mark(self, work: Work, name: str) -> Mark:
+        """One exercise's mark, with no allowance for mistakes in others."""
+        progress = Progress(self.runners.of(work.notebook), begun=self.exercises.keys() - {name})
+        self._attempt(name, progress)
+        return self._mark_exercise(self.exercises[name], work, progress)
 
     def share(self, work: Work, name: str) -> float:
-        return self._run(self.exercises[name], work).share
+        return self.runners.of(work.notebook).best(name, self._test).share
 
-    def on_examples(
-        self, action: str, work: Work, name: str, program: Program | None = None
-    ) -> Any:
+    def on_examples(self, action: str, runner: Runner, plan: Plan) -> Any:
         """`lib.selfcheck`'s `observe` or `diagnose`.
 
         It gets a new process: one that has seen hidden inputs could return them to be quoted.
         """
-        with self._open(self.exercises[name], work, program) as answer:
+        with runner.run(plan) as run:
+            if not run.finished:
+                raise GraderError(run.doubt)
+            answer = Answer(run)
             answer.process.mirrors_changes = True
-            return getattr(self.selfcheck, action)(answer, self.lesson.id, name)
+            return getattr(self.selfcheck, action)(answer, self.lesson.id, plan.exercise)
 
-    def _mark_exercise(self, exercise: Exercise, work: Work, flawed: list[str]) -> Mark:
-        name = exercise.id
-        mark = partial(Mark, name, max_points=exercise.points, answer=work.source(name))
-        if work.misindented(name):
-            rule = "Its `def` must start at the margin, and its body must be indented under it."
-            return mark(Status.WRONG, 0, message=f"`{name}` is not indented properly. {rule}")
-        if not work.attempted(name):
-            return mark(Status.NOT_ATTEMPTED, 0, message=f"`{name}` was not attempted.")
-        if error := work.code.answers[name].statement.error:
-            return mark(Status.WRONG, 0, message=f"`{name}` has a syntax error: {error}.")
+    def _attempt(self, name: str, progress: Progress) -> None:
+        """Try the exercises that it calls first. In a circle of calls, one gets no stand-in."""
+        if name in progress.begun:
+            return
+        progress.begun.add(name)
+        uses = progress.runner.notebook.uses(name)
+        for other in self.exercises:
+            if other in uses:
+                self._attempt(other, progress)
         try:
-            self._require_sound_tests(exercise)
-            run = self._best_run(exercise, work, flawed)
-            diagnose = partial(self.on_examples, "diagnose", work, name, run.answer.program)
-            return mark(**conclusion(exercise, run, diagnose))
-        except Fault as fault:
-            message = f"`{name}` could not be graded: {fault}."
+            self._require_sound_tests(name)
+            best = partial(progress.runner.best, name, self._test)
+            progress.attempts[name] = charged_once(
+                progress.runner.notebook, name, progress.attempts, best
+            )
+        except GraderError as error:
+            progress.attempts[name], progress.errors[name] = None, str(error)
+
+    def _mark_exercise(self, exercise: Exercise, work: Work, progress: Progress) -> Mark:
+        name, attempt = exercise.id, progress.attempts[exercise.id]
+        source = work.source(name, attempt.run.definition if attempt else None)
+        mark = partial(Mark, name, max_points=exercise.points, answer=source)
+        try:
+            if not attempt:
+                raise GraderError(progress.errors[name])
+            diagnose = partial(self.on_examples, "diagnose", progress.runner, attempt.run.plan)
+            return mark(**conclusion(exercise, attempt, diagnose))
+        except GraderError as error:
+            message = f"`{name}` could not be graded: {error}."
             return mark(Status.NEEDS_ATTENTION, None, message=message)
 
-    def _require_sound_tests(self, exercise: Exercise) -> None:
-        """Tests that the solution fails are broken, and may charge nobody."""
-        if exercise.id not in self.test_faults:
-            self.test_faults[exercise.id] = self._test_fault(exercise)
-        if self.test_faults[exercise.id]:
-            raise Fault(self.test_faults[exercise.id])
+    def _test(self, run: Run) -> tuple[float, TestedAnswer]:
+        answer = Answer(run)
+        tested = TestedAnswer(self.suite.run(run.plan.exercise, answer), answer.calls_returned)
+        return tested.share, tested
 
-    def _test_fault(self, exercise: Exercise) -> str:
-        if self.suite.error or not self.suite.items[exercise.id]:
+    def _require_sound_tests(self, name: str) -> None:
+        """Tests that the solution fails are broken, and may charge nobody."""
+        if name not in self.test_faults:
+            self.test_faults[name] = self._test_fault(name)
+        if self.test_faults[name]:
+            raise GraderError(self.test_faults[name])
+
+    def _test_fault(self, name: str) -> str:
+        if self.suite.error or not self.suite.items[name]:
             return f"its hidden tests did not load ({self.suite.error or 'there are none'})"
         try:
-            trials = self._run(exercise, self.solution).trials
-        except Fault as fault:
-            return str(fault)
-        for trial in trials:
+            tested = self.runners.solution.best(name, self._test).details
+        except GraderError as error:
+            return str(error)
+        if not tested:
+            return "the solution's own cell does not run"
+        for trial in tested.trials:
             if not trial.passed:
                 cause = trial.accident or trial.observed or "an assertion failed"
                 return f"the solution itself fails the hidden test “{trial.demand}” ({cause})"
         return ""
 
-    def _best_run(self, exercise: Exercise, work: Work, flawed: list[str]) -> Run:
-        runs = []
-        for program in _readings(work, exercise.id, flawed):
-            runs.append(self._run(exercise, work, program))
-            if runs[-1].share == 1:
-                break
-        return max(runs, key=lambda run: run.share)
 
-    def _run(self, exercise: Exercise, work: Work, program: Program | None = None) -> Run:
-        with self._open(exercise, work, program) as answer:
-            return Run(self.suite.run(exercise.id, answer), answer)
-
-    @contextmanager
-    def _open(
-        self, exercise: Exercise, work: Work, program: Program | None = None
-    ) -> Iterator[Answer]:
-        """Each stand-in runs in a sandbox of its own, so no solution enters the student's."""
-        program = program or program_for(work.code, exercise.id)
-        with ExitStack() as stack:
-            stand_ins = {
-                STAND_IN + name: stack.enter_context(
-                    self._open(self.exercises[name], self.solution)
-                )
-                for name in program.without
-            }
-            yield stack.enter_context(loaded(self.sandbox, exercise, program, stand_ins))
+def _repairs(progress: Progress) -> list[str]:
+    """A repair that several answers needed is told once."""
+    needed_by: dict[str, dict[str, None]] = {}
+    for name, attempt in progress.attempts.items():
+        for repair in attempt.run.repairs if attempt else ():
+            needed_by.setdefault(repair, {})[name] = None
+    return [f"For {_listed(list(names))}: {repair}" for repair, names in needed_by.items()]
 
 
-def _readings(work: Work, name: str, flawed: list[str]) -> Iterator[Program]:
-    """The fair ways to run an answer, each once, the likeliest first."""
-    seen = set()
-    for at_end in (False, True):
-        whole = program_for(work.code, name, at_end=at_end)
-        used = frozenset().union(*(each.uses for each in whole.statements))
-        # A mistake is charged once, so the solution stands in for a flawed answer that this calls.
-        replaced = [other for other in flawed if used.intersection(work.code.names_of(other))]
-        mended = program_for(work.code, name, replaced, at_end) if replaced else whole
-        # But it may have been written to fit the flawed one.
-        for program in (mended, whole):
-            if program not in seen:
-                seen.add(program)
-                yield program
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def _mark_question(question: Question, work: Work) -> Mark:
-    text = work.text(question.id)
+    text = work.written.text(question.id)
     mark = partial(Mark, question.id, max_points=question.points, answer=text, written=True)
     if text:
         return mark(Status.AWAITING_REVIEW, None, message="Staff have yet to read this answer.")
-    if work.has_stray_text or work.mentions(question):
+    if work.written.may_be_elsewhere(question.id):
         message = "No answer is under the question. Staff will look for it in the other text."
         return mark(Status.AWAITING_REVIEW, None, message=message)
     return mark(Status.NOT_ATTEMPTED, 0, message="The question was not answered.")

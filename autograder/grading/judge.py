@@ -13,8 +13,8 @@ from typing import Any
 from autograder.errors import LinlabError
 from autograder.grading.kit import Kit
 from autograder.grading.result import Result, ungraded
+from autograder.runner import ONE_THREAD
 from autograder.sandbox.confinement import Confinement, obstacle
-from autograder.sandbox.launcher import ONE_THREAD
 
 TRIES = 2
 

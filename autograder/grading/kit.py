@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from autograder.files import digest_of, read_tree
 from autograder.lesson import Lesson
+from autograder.runner import FOLDER, Limits
 from autograder.sandbox.confinement import Confinement
-from autograder.sandbox.limits import Limits
 
 if TYPE_CHECKING:  # A workbench has no use for settings and rosters, and starts sooner without.
     from autograder.course.folder import Course
@@ -71,4 +71,5 @@ def engine_digest() -> bytes:
     package = Path(__file__).parent.parent
     parts = ("grading", "intake", "repair", "sandbox")
     sources = sorted(path for part in parts for path in package.glob(f"{part}/*.py"))
+    sources += sorted(FOLDER.glob("*.py"))
     return digest_of(*(path.read_bytes() for path in sources)).encode()

@@ -55,12 +55,12 @@ def rng(request: pytest.FixtureRequest) -> Any:
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     if not item.get_closest_marker("exercise"):
         return (yield)
-    from autograder.sandbox.watchdog import Stopped
+    from autograder.runner import StudentCodeAborted
 
     try:
         yield
-    except Stopped as stopped:  # pytest lets only ordinary exceptions fail a test.
-        raise AssertionError(f"The answer {stopped}.") from None
+    except StudentCodeAborted as aborted:  # pytest lets only ordinary exceptions fail a test.
+        raise AssertionError(f"The answer {aborted}.") from None
     answer: Any = getattr(item, "funcargs", {}).get("answer")
     # The grader charges this once per exercise. Plain pytest shows it wherever it happens.
     if getattr(answer, "change", "") and ANSWER not in item.config.stash:

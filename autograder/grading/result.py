@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from autograder.cells import Cell
 from autograder.lesson import Lesson, Question
 from autograder.repair.display import notebook_for_staff, show_marks
+from autograder.runner import Cell
 from autograder.standing import Mark, Status
 
 

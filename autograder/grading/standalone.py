@@ -10,34 +10,36 @@ import pytest
 from autograder.course.folder import course_around
 from autograder.errors import LinlabError
 from autograder.files import read_tree
-from autograder.grading.answer import loaded
+from autograder.grading.answer import Answer, Runners
 from autograder.grading.judge import require_confinement
 from autograder.grading.kit import Kit
 from autograder.grading.workbench import set_up
 from autograder.lesson import Lesson
 from autograder.repair.notebook import Unusable, read_notebook
-from autograder.repair.program import program_for
-from autograder.repair.work import Work
+from autograder.runner import Notebook, Run, Runner, files_beside, flaw_in_form
 from autograder.sandbox.confinement import Confinement
-from autograder.sandbox.launcher import Sandbox
 
-SESSIONS = pytest.StashKey[dict[Path, tuple[Work, Sandbox]]]()
+SESSIONS = pytest.StashKey[dict[Path, tuple[Runner, dict[str, Run]]]]()
 
 
 def answer_for(request: pytest.FixtureRequest) -> Iterator[Callable[..., Any]]:
     sessions = request.config.stash.setdefault(SESSIONS, {})
     if request.path not in sessions:
-        sessions[request.path] = _open(request)
-    work, sandbox = sessions[request.path]
+        sessions[request.path] = _open(request), {}
+    runner, runs = sessions[request.path]
     name = request.node.get_closest_marker("exercise").args[0]
-    exercise = next((each for each in work.lesson.exercises if each.id == name), None)
-    if exercise is None:
+    if name not in runner.notebook.handout.exercises:
         pytest.skip(f"the lesson has no exercise `{name}`")
-    if not work.attempted(name):
-        yield lambda *given: pytest.fail(f"`{name}` was not attempted", pytrace=False)
+    # A test here cannot be tried again. With every attempt tied, the forgiving one is chosen.
+    if name not in runs:
+        runs[name] = runner.best(name, lambda run: (0, True)).run
+    best = runs[name]
+    if not best.definition:
+        flaw = flaw_in_form(best) or "was not attempted"
+        yield lambda *given: pytest.fail(f"`{name}` {flaw}", pytrace=False)
         return
-    with loaded(sandbox, exercise, program_for(work.code, name)) as answer:
-        yield answer
+    with runner.run(best.plan) as run:
+        yield Answer(run)
 
 
 def seed_for(request: pytest.FixtureRequest) -> str:
@@ -45,7 +47,7 @@ def seed_for(request: pytest.FixtureRequest) -> str:
     return str(request.config.getoption("--course-seed") or (course.seed if course else 0))
 
 
-def _open(request: pytest.FixtureRequest) -> tuple[Work, Sandbox]:
+def _open(request: pytest.FixtureRequest) -> Runner:
     root, name = request.path.parents[2], request.path.stem.removeprefix("test_")
     handout, solved = (root / folder / f"{name}.ipynb" for folder in ("notebooks", "solutions"))
     notebook = request.config.getoption("--notebook") or solved
@@ -54,7 +56,8 @@ def _open(request: pytest.FixtureRequest) -> tuple[Work, Sandbox]:
         if confinement == Confinement.FULL:
             require_confinement()
         lesson = Lesson(name, json.loads(handout.read_bytes()), json.loads(solved.read_bytes()))
-        work = Work(lesson, read_notebook(notebook.read_bytes()).cells)
+        file = read_notebook(notebook.read_bytes())
+        helpers = file.helpers or files_beside(notebook, file.code)
     except Unusable as cause:
         pytest.exit(f"{notebook} {cause}.")
     except (LinlabError, OSError) as error:
@@ -64,4 +67,4 @@ def _open(request: pytest.FixtureRequest) -> tuple[Work, Sandbox]:
     )
     sandbox = set_up(kit)
     request.config.add_cleanup(sandbox.close)
-    return work, sandbox
+    return Runners(lesson, sandbox).of(Notebook(file.cells, lesson.given, helpers))

@@ -15,7 +15,7 @@ import pytest
 from autograder.grading import plugin
 from autograder.grading.answer import Answer
 from autograder.sandbox.peer import RemoteError
-from autograder.sandbox.watchdog import PATIENCE, Fault
+from autograder.sandbox.watchdog import PATIENCE, GraderError
 from autograder.testing import Mistake
 
 UNUSED_PLUGINS = "cacheprovider faulthandler logging terminal threadexception unraisableexception"
@@ -32,6 +32,8 @@ class Trial:
     observed: str = ""
     # For staff, if the test itself raised.
     accident: str = ""
+    # The name of the built-in error that the answer raised, if it did.
+    raised: str = ""
 
     @property
     def reason(self) -> str:
@@ -90,21 +92,22 @@ class Suite:
         weight = item.get_closest_marker("exercise").kwargs.get("weight", 1)
         demand = " ".join((inspect.getdoc(item.function) or item.name).split())
         self._raised = None
-        if not answer.process.stopped:
+        if not answer.process.aborted:
             with _deadline(self.seconds):
                 item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         return _trial(weight, demand, self._raised, answer)
 
 
 def _trial(weight: float, demand: str, raised: BaseException | None, answer: Answer) -> Trial:
-    if isinstance(raised, Fault):
+    if isinstance(raised, GraderError):
         raise raised
-    if answer.process.stopped:
-        return Trial(weight, demand, False, f"It {answer.process.stopped}.")
+    if answer.process.aborted:
+        return Trial(weight, demand, False, f"It {answer.process.aborted}.")
     if isinstance(raised, RemoteError):
         name = type(raised).__name__
         known = name == "LinAlgError" or (name.endswith("Error") and hasattr(builtins, name))
-        return Trial(weight, demand, False, f"It raised {name if known else 'an error'}.")
+        observed = f"It raised {name if known else 'an error'}."
+        return Trial(weight, demand, False, observed, raised=name if known else "")
     if isinstance(raised, AssertionError | pytest.fail.Exception):
         return Trial(weight, demand, False, str(raised) if isinstance(raised, Mistake) else "")
     if raised:
@@ -120,9 +123,9 @@ def _deadline(seconds: float) -> Iterator[None]:
         return
 
     def expire(*_: object) -> None:
-        raise Fault("a hidden test did not finish")
+        raise GraderError("a hidden test did not finish")
 
-    timers = {signal.ITIMER_PROF: 6 * seconds, signal.ITIMER_REAL: 2 * PATIENCE * seconds}
+    timers = {signal.ITIMER_PROF: 6 * seconds, signal.ITIMER_REAL: 8 * PATIENCE * seconds}
     for number in (signal.SIGPROF, signal.SIGALRM):
         signal.signal(number, expire)
     for timer, allowance in timers.items():

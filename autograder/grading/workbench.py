@@ -17,6 +17,7 @@ from autograder.grading.kit import Kit
 from autograder.grading.result import Result, render
 from autograder.repair.notebook import read_notebook
 from autograder.repair.work import Work
+from autograder.runner import StudentCodeAborted
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.launcher import Sandbox, Setup
 from autograder.standing import Mark
@@ -35,15 +36,16 @@ class Workbench:
         from autograder.grading.redraw import redrawn
 
         work = self._work(content)
-        marks, repairs = self.examiner.marks(work), (*file_repairs, *work.repairs())
+        marks, run_repairs = self.examiner.marks(work)
+        repairs = (*file_repairs, *run_repairs, *work.repairs())
         rows = work.rebuilt()
         if self.kit.redraw:
-            rows = redrawn(rows, self.examiner.sandbox.launcher(drawing=True))
+            rows = redrawn(rows, work.files, self.examiner.sandbox.launcher(with_ipython=True))
         answers = {name: digest_of(text.encode()) for name, text in work.substance().items()}
         return Result(tuple(marks), repairs, answers, render(self.kit.lesson, rows, marks, repairs))
 
     def mark(self, content: bytes, exercise: str) -> Mark:
-        return self.examiner.marks(self._work(content), only=exercise)[0]
+        return self.examiner.mark(self._work(content), exercise)
 
     def passes(self, content: bytes, exercise: str, seeds: range) -> list[bool]:
         """Whether the answer earns full marks under each of these other seeds."""
@@ -56,15 +58,20 @@ class Workbench:
 
     def observe(self, content: bytes, exercise: str) -> Any:
         """The outcomes of the public examples, which the build stores for `check`."""
-        return self.examiner.on_examples("observe", self._work(content), exercise)
+        return self._on_examples("observe", content, exercise)
 
     def check(self, content: bytes, exercise: str) -> str:
         """What `check` would object to."""
-        verdict = self.examiner.on_examples("diagnose", self._work(content), exercise)
+        verdict = self._on_examples("diagnose", content, exercise)
         return "" if verdict.state == "passed" else str(verdict.message)
 
+    def _on_examples(self, action: str, content: bytes, exercise: str) -> Any:
+        runner = self.examiner.runners.of(self._work(content).notebook)
+        return self.examiner.on_examples(action, runner, runner.first_plan(exercise))
+
     def _work(self, content: bytes) -> Work:
-        return Work(self.kit.lesson, read_notebook(content).cells)
+        file = read_notebook(content)
+        return Work(self.kit.lesson, file.cells, file.helpers)
 
 
 def set_up(kit: Kit) -> Sandbox:
@@ -76,7 +83,7 @@ def set_up(kit: Kit) -> Sandbox:
         if kit.confinement == Confinement.OTHER_USER:
             home.chmod(0o711)
         sandbox = Sandbox(setup)
-        sandbox.launcher(drawing=kit.redraw)
+        sandbox.launcher(with_ipython=kit.redraw)
     except BaseException:
         shutil.rmtree(home, ignore_errors=True)
         raise
@@ -132,13 +139,13 @@ def _listen(requests: queue.SimpleQueue, sandbox: Sandbox) -> None:
 
 
 def _serve(workbench: Workbench, requests: queue.SimpleQueue, replies: IO[bytes]) -> None:
-    from autograder.sandbox.watchdog import Fault, Stopped
+    from autograder.sandbox.watchdog import GraderError
 
     while True:
         name, arguments = requests.get()
         try:
             _reply(replies, True, getattr(workbench, name)(*arguments))
-        except (Exception, Fault, Stopped) as error:
+        except (Exception, GraderError, StudentCodeAborted) as error:
             _reply(replies, False, f"{type(error).__name__}: {error}")
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from autograder.course.text import decode, read_bytes
 from autograder.errors import LinlabError
-from autograder.sandbox.limits import MEGABYTE
+from autograder.runner import MEGABYTE
 
 MAX_FILE_MB = 50
 MAX_NESTING = 3  # Zips inside zips, not counting the download.

@@ -11,7 +11,7 @@ from autograder.intake import archive
 from autograder.intake.archive import Entry
 from autograder.intake.handin import HandIn, Upload
 from autograder.people import Person
-from autograder.sandbox.limits import MEGABYTE
+from autograder.runner import MEGABYTE
 
 # The course's own library, handed back with the work. A notebook saved there is still work.
 BUNDLED = re.compile(r"(^|/)lib/(?!.*\.ipynb$)")

@@ -12,7 +12,7 @@ from autograder.errors import LinlabError
 from autograder.intake.archive import Entry
 from autograder.intake.claims import Claim, Reading, order_of
 from autograder.people import Person
-from autograder.sandbox.limits import MEGABYTE
+from autograder.runner import MEGABYTE
 
 METADATA = "submission_metadata.yml"
 MAX_METADATA_MB = 1_000  # It also holds the test output of every attempt.

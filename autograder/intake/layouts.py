@@ -14,7 +14,7 @@ from autograder.intake.claims import Reading
 from autograder.intake.gradescope import read_gradescope
 from autograder.intake.lms import read_brightspace, read_canvas, read_moodle
 from autograder.intake.nbgrader_trees import read_inbound, read_submitted
-from autograder.sandbox.limits import MEGABYTE
+from autograder.runner import MEGABYTE
 
 # The most telling layouts first: Canvas's names are little more than two numbers.
 READERS = (

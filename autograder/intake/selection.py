@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from autograder.course.ids import label
 from autograder.errors import LinlabError
 from autograder.intake.handin import HandIn, Upload
+from autograder.intake.helpers import with_helpers_attached
 from autograder.intake.survey import Candidate, Findings, open_upload, survey
 from autograder.lesson import Lesson
 from autograder.repair.work import Work
@@ -45,6 +46,7 @@ def choose(
     No file's content is kept, so memory stays small.
     """
     findings = {} if findings is None else findings
+    hand_ins = [with_helpers_attached(each) for each in hand_ins]
     surveyed = [(x, [survey(upload, lessons, findings) for upload in x.uploads]) for x in hand_ins]
     expected = sorted({*_expected_lessons(surveyed, lessons), also} - {""})
     choices: list[Choice] = []
@@ -126,7 +128,8 @@ def _unread(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _substance(upload: Upload, lesson: Lesson) -> dict[str, str]:
-    return Work(lesson, open_upload(upload).cells).substance()
+    file = open_upload(upload)
+    return Work(lesson, file.cells, file.helpers).substance()
 
 
 def _latest_distinct(copies: list[Upload], lesson: Lesson) -> list[Upload]:

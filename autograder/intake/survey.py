@@ -1,22 +1,15 @@
 """Tells by content which lesson an upload is."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.cells import gist
 from autograder.errors import LinlabError
 from autograder.files import digest_of
 from autograder.intake.handin import Upload
 from autograder.lesson import Lesson
-from autograder.repair.notebook import Notebook, Unusable, read_notebook
-
-# A notebook is a lesson if it has this share of its functions, or of its lines.
-FUNCTION_SHARE, LINE_SHARE = 0.5, 0.2
-# Lines that students add to every notebook in their folder, and that are no work on it.
-SETTING_UP = ("%", "!", "import ", "from ")
-FUNCTION = re.compile(r"^[ \t]*def +(\w+)", re.MULTILINE)
+from autograder.repair.notebook import NotebookFile, Unusable, read_notebook
+from autograder.runner import Cell, identify_lesson
 
 # By a file's digest, what was found in it, as plain data. It holds for one set of lessons.
 Findings = dict[str, Any]
@@ -33,7 +26,7 @@ class Candidate:
     repairs: tuple[str, ...] = ()
 
 
-def open_upload(upload: Upload) -> Notebook:
+def open_upload(upload: Upload) -> NotebookFile:
     return read_notebook(upload.read())
 
 
@@ -51,17 +44,11 @@ def survey(upload: Upload, lessons: Mapping[str, Lesson], findings: Findings) ->
     return Candidate(upload, lesson, filled, digest=digest, repairs=tuple(repairs))
 
 
-def _recognize(notebook: Notebook, lessons: Mapping[str, Lesson]) -> list[Any]:
-    text = "\n".join(cell.source for cell in notebook.cells)
-    lines, functions = set(map(gist, text.splitlines())), set(FUNCTION.findall(text))
-
-    def likeness(lesson: Lesson) -> float:
-        defined = sum(each.id in functions for each in lesson.exercises)
-        by_functions = defined / max(len(lesson.exercises), 1) / FUNCTION_SHARE
-        return by_functions + len(lines & lesson.lines) / len(lesson.lines) / LINE_SHARE
-
-    best = max(lessons.values(), key=likeness)
-    if likeness(best) < 1:
+def _recognize(notebook: NotebookFile, lessons: Mapping[str, Lesson]) -> list[Any]:
+    modules = (content for name, content in notebook.helpers.items() if name.endswith(".py"))
+    cells = [*notebook.cells, *(Cell("code", each.decode(errors="replace")) for each in modules)]
+    lesson = identify_lesson(cells, {name: each.given for name, each in lessons.items()})
+    if not lesson:
         raise Unusable("is not one of this course's released lessons")
-    filled = any(not line.startswith(SETTING_UP) for line in lines - best.lines)
-    return [best.id, filled, digest_of(notebook.content), notebook.repairs]
+    filled = lessons[lesson].given.has_work_in(cells)
+    return [lesson, filled, digest_of(notebook.content), notebook.repairs]

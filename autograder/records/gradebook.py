@@ -14,12 +14,12 @@ from nbgrader.preprocessors import SaveCells
 from sqlalchemy import exc, text
 from sqlalchemy.orm import selectinload
 
-from autograder.cells import Json
 from autograder.course.folder import Course
 from autograder.errors import LinlabError
 from autograder.people import Person
 from autograder.records import ledger
 from autograder.records.ledger import Record
+from autograder.runner import Json
 
 COURSE_ID = "linlab"
 # nbgrader has none of these, so each page of the formgrader would scan whole tables.

@@ -14,8 +14,8 @@ from typing import Any
 from autograder.course.folder import Course
 from autograder.course.roster import completed
 from autograder.errors import LinlabError
-from autograder.lesson import ANSWER_SUFFIX
 from autograder.people import Person
+from autograder.runner import ANSWER_SUFFIX
 from autograder.standing import Loss, Mark, Standing, Status
 
 FORMAT = 1

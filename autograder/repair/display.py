@@ -4,15 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from autograder.cells import Cell, Json, dig
 from autograder.lesson import Lesson
+from autograder.runner import Cell, Json, dig
 from autograder.standing import Mark
 
 MOST_OUTPUTS, MOST_TEXT, MOST_IMAGE = 12, 5_000, 2_000_000
 IMAGE_TYPES = ("image/png", "image/jpeg")
 NOT_BASE64 = bytes(set(range(256)) - set(b"+/=") - {c for c in range(128) if chr(c).isalnum()})
 MATH = re.compile(r"(\$\$[^$]+\$\$|\$[^$\n]+\$)")
-PASTED_IMAGE = re.compile(r"!\[[^\]\n]{0,200}\]\(attachment:([^)\n]{1,200})\)")
+# As Markdown, as a reference at the end of the text, or as HTML.
+PASTED_IMAGE = re.compile(
+    r"!\[[^\]\n]{0,200}\]\(attachment:([^)\n]{1,200})\)"
+    r"|\[[^\]\n]{0,200}\]: *<?attachment:([^>\s]{1,200})>?"
+    r"|<img [^>]{0,200}attachment:([^\"'>\n]{1,200})[^>]{0,200}>"
+)
 # MathJax commands that make links, set styles, load code or define further commands.
 ACTIVE_TEX = re.compile(
     r"\\(?=href|url|style|class|cssId|data|require|mmlToken|unicode|bbox|toggle|let|[gex]?def"
@@ -64,9 +69,8 @@ def inert(markdown: str) -> str:
 
 
 def _safe_markdown(cell: Cell) -> Json:
-    images = [
-        _image(dig(cell.saved, "attachments", name)) for name in PASTED_IMAGE.findall(cell.source)
-    ]
+    names = ["".join(groups) for groups in PASTED_IMAGE.findall(cell.source)]
+    images = [_image(dig(cell.saved, "attachments", name)) for name in names]
     kept = {f"{place}.png": image for place, image in enumerate(images[:MOST_OUTPUTS]) if image}
     source = inert(PASTED_IMAGE.sub("", cell.source))
     source += "".join(f"\n\n![](attachment:{name})" for name in kept)

@@ -2,16 +2,27 @@
 
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from importlib.util import decode_source
 
-from autograder.cells import Cell, Json, cells_of, dig
 from autograder.errors import LinlabError
 from autograder.repair.script import script_cells
+from autograder.runner import (
+    INLINE_PICTURE,
+    Cell,
+    Json,
+    cells_of,
+    dig,
+    packed,
+    unpacked,
+    with_pictures_attached,
+)
 
 MOST_CELLS = 2_000
 MOST_CHARACTERS = 500_000
 MOST_JSON_PARTS = 2_000_000
+HELPERS_KEY = "linlab_helpers"
 CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
 OTHER_FORMATS = {
     b"%pdf": "a PDF",
@@ -26,14 +37,27 @@ class Unusable(LinlabError):
 
 
 @dataclass(frozen=True)
-class Notebook:
+class NotebookFile:
     cells: list[Cell]
     # What nbgrader can open: the file itself if possible, or else its cells as a notebook.
     content: bytes
     repairs: tuple[str, ...] = ()
+    # By name: the student's modules and data files, which `with_helpers` has put inside it.
+    helpers: dict[str, bytes] = field(default_factory=dict)
+
+    @property
+    def code(self) -> str:
+        return "\n".join(cell.source for cell in self.cells if cell.kind == "code")
+
+    def with_helpers(self, helpers: Mapping[str, bytes]) -> bytes:
+        """The file with these others in its metadata, so that one file holds all that is graded."""
+        saved = json.loads(self.content)
+        metadata = saved["metadata"] if isinstance(saved.get("metadata"), dict) else {}
+        saved["metadata"] = {**metadata, HELPERS_KEY: packed({**self.helpers, **helpers})}
+        return json.dumps(saved).encode()
 
 
-def read_notebook(content: bytes) -> Notebook:
+def read_notebook(content: bytes) -> NotebookFile:
     start = content[:200].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
     if not start and not content.strip():
         raise Unusable("is empty")
@@ -43,14 +67,20 @@ def read_notebook(content: bytes) -> Notebook:
     notebook = _from_json(content) if b"{" in start[:4] else _from_script(content)
     if len(notebook.cells) > MOST_CELLS:
         raise Unusable(f"has more than {MOST_CELLS:,} cells")
-    if sum(len(cell.source) for cell in notebook.cells) > MOST_CHARACTERS:
+    if sum(_text_length(cell.source) for cell in notebook.cells) > MOST_CHARACTERS:
         raise Unusable(f"has more than {MOST_CHARACTERS:,} characters of code and text")
     if any("<<<<<<<" in cell.source and CONFLICT.search(cell.source) for cell in notebook.cells):
         raise Unusable("has merge conflict markers in it")
-    return notebook
+    cells = [x if x.kind == "code" else with_pictures_attached(x) for x in notebook.cells]
+    return replace(notebook, cells=cells)
 
 
-def _from_json(content: bytes) -> Notebook:
+def _text_length(source: str) -> int:
+    """Without the pictures that some editors store in the text."""
+    return len(source) - sum(len(picture[2]) for picture in INLINE_PICTURE.finditer(source))
+
+
+def _from_json(content: bytes) -> NotebookFile:
     # Each part takes two bytes at least, so a smaller file need not be counted.
     large = len(content) > 2 * MOST_JSON_PARTS
     if large and sum(map(content.count, (b"[", b"{", b","))) > MOST_JSON_PARTS:
@@ -58,6 +88,7 @@ def _from_json(content: bytes) -> Notebook:
     try:
         saved = json.loads(content)
         cells = cells_of(saved)
+        helpers = unpacked(dig(saved, "metadata", HELPERS_KEY) or {})
     except RecursionError:
         raise Unusable("is nested too deeply") from None
     except ValueError:
@@ -67,9 +98,9 @@ def _from_json(content: bytes) -> Notebook:
     except (TypeError, KeyError, AttributeError):
         raise Unusable("does not have the form of a Jupyter notebook") from None
     if json.detect_encoding(content) == "utf-8":
-        return Notebook(cells, content, _foreign_traits(saved))
+        return NotebookFile(cells, content, _foreign_traits(saved), helpers)
     repair = "The file's byte-order mark or encoding was changed to plain UTF-8."
-    return Notebook(cells, json.dumps(saved).encode(), (repair,))
+    return NotebookFile(cells, json.dumps(saved).encode(), (repair,), helpers)
 
 
 def _foreign_traits(saved: Json) -> tuple[str, ...]:
@@ -81,17 +112,17 @@ def _foreign_traits(saved: Json) -> tuple[str, ...]:
     return tuple(repairs)
 
 
-def _from_script(content: bytes) -> Notebook:
-    if len(content) > 4 * MOST_CHARACTERS:
-        raise Unusable("is not a notebook, and too large for a script")
+def _from_script(content: bytes) -> NotebookFile:
     try:
         text = decode_source(content)
     except (SyntaxError, ValueError, LookupError):
         raise Unusable("is neither a notebook nor a Python script") from None
+    if _text_length(text) > 4 * MOST_CHARACTERS:
+        raise Unusable("is not a notebook, and too large for a script")
     if "<<<<<<<" in text and CONFLICT.search(text):
         raise Unusable("has merge conflict markers in it")
     if not re.search(r"^def ", text, re.MULTILINE):
         raise Unusable("is neither a notebook nor a Python script with answers")
     saved = {"cells": script_cells(text), "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
     repair = "The file was a Python script. It was turned back into a notebook."
-    return Notebook(cells_of(saved), json.dumps(saved).encode(), (repair,))
+    return NotebookFile(cells_of(saved), json.dumps(saved).encode(), (repair,))

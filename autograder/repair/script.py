@@ -5,8 +5,7 @@ import re
 import warnings
 from contextlib import suppress
 
-from autograder.cells import Json
-from autograder.repair.statements import UNPARSABLE
+from autograder.runner import UNPARSABLE, Json
 
 # Exports mark their cells, and turn text into comments (Jupyter, VS Code) or strings (Colab).
 CELL_START = r"# ?(?:In\[|%%|[+-]$|\+ .*(?:\[markdown\]|\w=))"

@@ -1,16 +1,12 @@
-"""The one repair step: finds a student's work by content, and lays it on the released lesson."""
+"""A student's work, found by content and laid on the released lesson for staff to read."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from autograder.cells import Cell, dig, gist
-from autograder.lesson import ANSWER_SUFFIX, Lesson, Question
-from autograder.repair.code import Code
-from autograder.repair.program import program_for
-from autograder.repair.written import STRAY, written_answers
+from autograder.lesson import Lesson
+from autograder.runner import ANSWER_SUFFIX, Cell, Notebook, Origin, Step, WrittenAnswers, dig
 
 
 @dataclass(frozen=True)
@@ -19,55 +15,40 @@ class Work:
 
     lesson: Lesson
     cells: Sequence[Cell]
+    # The helper files that came with it, by name.
+    files: Mapping[str, bytes] = field(default_factory=dict)
 
     @cached_property
-    def code(self) -> Code:
-        parameters = {exercise.id: exercise.parameters for exercise in self.lesson.exercises}
-        return Code(self.cells, self.lesson.cells, parameters)
+    def notebook(self) -> Notebook:
+        return Notebook(self.cells, self.lesson.given, self.files)
 
     @cached_property
-    def written(self) -> dict[str, dict[int, str]]:
-        return written_answers(self.lesson, self.cells)
-
-    def attempted(self, exercise: str) -> bool:
-        found = self.code.answers.get(exercise)
-        return found is not None and not found.statement.blank
-
-    def misindented(self, exercise: str) -> bool:
-        """Whether the answer's `def` is inside another, or its only `return` is outside it."""
-        attempted, source = self.attempted(exercise), self.source(exercise)
-        if re.search(r"^return\b", source, re.MULTILINE):
-            return not attempted or not re.search(r"^[ \t]+return\b", source, re.MULTILINE)
-        inner = re.compile(rf"\Adef (?s:.*)^[ \t]+def {exercise}\(", re.MULTILINE)
-        return not attempted and any(inner.match(each.source) for each in self.code.statements)
-
-    def source(self, exercise: str) -> str:
-        """The cell that holds the answer."""
-        found = self.code.answers.get(exercise)
-        return self.cells[found.cell].source if found else ""
-
-    def text(self, question: str) -> str:
-        return "\n\n".join(dict.fromkeys(self.written.get(question, {}).values()))
+    def written(self) -> WrittenAnswers:
+        return WrittenAnswers(self.lesson.given, self.cells)
 
     @cached_property
-    def has_stray_text(self) -> bool:
-        """Whether there is prose that belongs to no question, and might be an answer."""
-        answer_cells = {found.cell for found in self.code.answers.values()}
-        return bool(self.written.get(STRAY, {}).keys() - answer_cells)
+    def answer_cells(self) -> dict[str, int]:
+        """By exercise, the cell that seems to hold its answer, or else its blank."""
+        cells: dict[str, int] = {}
+        for name in self.lesson.given.exercises:
+            steps = [*self.notebook.binders[name], *self.notebook.definitions(name)]
+            functions = [step for step in self.notebook.definitions(name) if step.statement.defines]
+            if places := [step.cell for step in steps + functions if step.cell >= 0]:
+                cells[name] = places[-1]
+        return cells
 
-    def mentions(self, question: Question) -> bool:
-        """Whether a line of the student's, even a comment, names the question by its number."""
-        number = self.lesson.questions.index(question) + 1
-        label = re.compile(rf"\b(q|question|answer)[ _]?{number}\b", re.IGNORECASE)
-        lines = (line for cell in self.cells for line in cell.source.splitlines())
-        return any(label.search(line) and gist(line) not in self.lesson.lines for line in lines)
+    def source(self, exercise: str, definition: Step | None) -> str:
+        """The cell that holds the answer. `definition` is the step that a run has found it in."""
+        cell = definition.cell if definition else self.answer_cells.get(exercise, -1)
+        return self.cells[cell].source if cell >= 0 else ""
 
     def substance(self) -> dict[str, str]:
         """By exercise or question, all that its mark depends on. Blank ones are left out."""
-        texts = {question.id: self.text(question.id) for question in self.lesson.questions}
-        for name in filter(self.attempted, self.code.answers):
-            statements = program_for(self.code, name, at_end=True).statements
-            texts[name] = "\n".join(each.source for each in statements)
+        texts = {question.id: self.written.text(question.id) for question in self.lesson.questions}
+        for name in self.lesson.given.exercises:
+            if self.notebook.definitions(name):
+                steps = self.notebook.related(name)
+                texts[name] = "\n".join(step.statement.source for step in steps)
         return {name: text for name, text in texts.items() if text}
 
     @cached_property
@@ -119,33 +100,39 @@ class Work:
     def _slots(self) -> tuple[dict[int, Cell], set[int]]:
         """What goes into each answer cell, and which of the student's cells that uses up."""
         slots, taken = {}, set()
-        for name, found in self.code.answers.items():
-            slots[self.lesson.place_of(name + ANSWER_SUFFIX)] = self.cells[found.cell]
-            taken.add(found.cell)
+        for name, cell in self.answer_cells.items():
+            slots[self.lesson.given.place_of(name + ANSWER_SUFFIX)] = self.cells[cell]
+            taken.add(cell)
         for question in self.lesson.questions:
-            if indices := list(self.written.get(question.id, {})):
-                answer = replace(self.cells[indices[0]], source=self.text(question.id))
-                slots[self.lesson.place_of(question.id)] = answer
+            if indices := list(self.written.by_cell.get(question.id, {})):
+                pictures = (dig(self.cells[index].saved, "attachments") for index in indices)
+                merged = {
+                    k: v for each in pictures if isinstance(each, dict) for k, v in each.items()
+                }
+                answer = Cell(
+                    "markdown", self.written.text(question.id), saved={"attachments": merged}
+                )
+                slots[self.lesson.given.place_of(question.id)] = answer
                 taken.update(indices)
         return slots, taken
 
     def repairs(self) -> list[str]:
+        """Sentences on where the work was found, and on how the notebook was put in order."""
         return [*self._moved_answers(), *self._disturbed_cells()]
 
     def _moved_answers(self) -> Iterator[str]:
-        for name in filter(self.attempted, self.code.answers):
-            found = self.code.answers[name]
-            if found.misnamed:
-                yield f"`{found.misnamed}` was graded as `{name}`."
-            elif found.attempts > 1:
-                yield f"`{name}` is defined {found.attempts} times. The last one was graded."
-            elif self.cells[found.cell].kind != "code":
-                yield f"`{name}` was in a text cell, and was graded as code."
-            elif self.places[found.cell] != self.lesson.place_of(name + ANSWER_SUFFIX):
+        for name, cell in self.answer_cells.items():
+            steps = self.notebook.definitions(name)
+            in_cells = [
+                x for x in steps if x.origin == Origin.CODE_CELL and name in x.statement.defines
+            ]
+            if len(in_cells) > 1:
+                yield f"`{name}` has {len(in_cells)} definitions. The last one that runs counts."
+            elif in_cells and self.places[cell] != self.lesson.given.place_of(name + ANSWER_SUFFIX):
                 yield f"`{name}` was found by its name, not by its cell."
         for question in self.lesson.questions:
-            places = {self.places[index] for index in self.written.get(question.id, {})}
-            if places - {self.lesson.place_of(question.id)}:
+            places = {self.places[index] for index in self.written.by_cell.get(question.id, {})}
+            if places - {self.lesson.given.place_of(question.id)}:
                 yield f"The answer to “{question.title}” was found by its place, not by its cell."
 
     def _disturbed_cells(self) -> Iterator[str]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.sandbox.limits import MEGABYTE
+from autograder.runner import MEGABYTE
 from autograder.sandbox.wire import Garbled
 
 SIZES = struct.Struct("<II")

@@ -1,22 +1,20 @@
-"""The student's side of `--redraw`: whole cells in a real IPython shell, with their output."""
+"""Loads IPython and matplotlib in a warm parent, and runs cells for `--redraw`."""
 
 import base64
 import importlib
 import io
-import sys
 
-from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from matplotlib import pyplot
-from traitlets.config import Config
+
+from autograder.runner import ipython_shell
 
 
 def start() -> None:
-    config = Config({"HistoryManager": {"enabled": False}})
-    InteractiveShell.instance(config=config, colors="nocolor")
-    importlib.import_module("ipywidgets")
-    vars(importlib.import_module("IPython.core.debugger")).update(set_trace=lambda *given: None)
-    # The first figure loads fonts and backends, which every fork then shares.
+    """Do all that is slow the first time, so that every fork shares the result."""
+    ipython_shell().run("pass", 0)
+    for module in ("ipywidgets", "lib", "lib.plots"):
+        importlib.import_module(module)
     figure, ax = pyplot.subplots()
     ax.set_title("$x$")
     figure.savefig(io.BytesIO())
@@ -25,10 +23,13 @@ def start() -> None:
 
 def run_cell(source: str) -> list[list[str]]:
     """Run a cell, and return what it showed as pairs of a media type and its content."""
-    shell = InteractiveShell.instance()
-    sys.modules["__main__"] = shell.user_module
+    shell = ipython_shell()
     with capture_output() as captured:
-        shell.run_cell(source)
+        error = shell.run(source, shell.execution_count)
+        if error:
+            print(f"{type(error).__name__}: {error}")
+        elif shell.last_execution_result.result is not None:
+            print(repr(shell.last_execution_result.result))
     shown = [["text/plain", captured.stdout]] if captured.stdout else []
     for output in captured.outputs:
         kind = "image/png" if "image/png" in output.data else "text/plain"

@@ -1,5 +1,6 @@
 """The grader's handle on the warm parent: start a shell, end a shell."""
 
+import contextlib
 import json
 import multiprocessing
 import os
@@ -12,13 +13,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from autograder.runner import ONE_THREAD, Limits
 from autograder.sandbox.confinement import Confinement
-from autograder.sandbox.limits import Limits
 
 NUMBER = struct.Struct("<i")
 START = 0
-# Every core has its own grader, so a library's threads would only get in each other's way.
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 # All that student code can see of the grader's environment.
 PASSED_ON = "HOME LD_LIBRARY_PATH MPLCONFIGDIR OPENBLAS_CORETYPE OPENBLAS_L2_SIZE PYTHONPATH"
 
@@ -31,7 +30,7 @@ class Setup:
     confinement: Confinement
     private: tuple[str, ...] = ()
     # Whether matplotlib and IPython are loaded too, which makes each fork twice as slow.
-    drawing: bool = False
+    with_ipython: bool = False
 
     @property
     def lib_home(self) -> Path:
@@ -39,7 +38,13 @@ class Setup:
 
     @property
     def scratch(self) -> Path:
-        return Path(self.home, "drawing" if self.drawing else "scratch")
+        return Path(self.home, "scratch-ipython" if self.with_ipython else "scratch")
+
+    def enter_scratch(self) -> None:
+        """Make it the working folder, with `lib` in it as it is beside a student's notebook."""
+        os.chdir(self.scratch)
+        with contextlib.suppress(OSError):  # A stand-in's process may have made the link already.
+            os.symlink(self.lib_home / "lib", "lib")
 
     @staticmethod
     def from_plain(fields: dict[str, Any]) -> "Setup":
@@ -115,22 +120,24 @@ Launcher = Forking | Spawning
 
 
 class Sandbox:
-    """The warm parents of one lesson. The one that can draw starts only if it is needed."""
+    """The warm parents of one lesson. The one with IPython starts only if it is needed."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self._launchers: dict[bool, Launcher] = {}
-        for drawing in (False, True):
-            replace(setup, drawing=drawing).scratch.mkdir()
-        self.launcher(drawing=False)
+        for with_ipython in (False, True):
+            replace(setup, with_ipython=with_ipython).scratch.mkdir()
+        self.launcher(with_ipython=False)
 
-    def launcher(self, drawing: bool) -> Launcher:
-        current = self._launchers.get(drawing)
+    def launcher(self, with_ipython: bool) -> Launcher:
+        current = self._launchers.get(with_ipython)
         killed = isinstance(current, Forking) and current.parent.poll() is not None
         if current is None or killed:
-            setup = replace(self.setup, drawing=drawing)
-            self._launchers[drawing] = Forking(setup) if hasattr(os, "fork") else Spawning(setup)
-        return self._launchers[drawing]
+            setup = replace(self.setup, with_ipython=with_ipython)
+            self._launchers[with_ipython] = (
+                Forking(setup) if hasattr(os, "fork") else Spawning(setup)
+            )
+        return self._launchers[with_ipython]
 
     def close(self) -> None:
         for launcher in list(self._launchers.values()):
@@ -138,8 +145,9 @@ class Sandbox:
 
 
 def _cold_shell(connection: socket.socket, setup: Setup) -> None:
-    from autograder.sandbox import shell
+    from autograder.sandbox import scratch, shell
 
-    os.chdir(setup.scratch)
-    shell.warm_up(str(setup.lib_home), setup.drawing)
+    scratch.empty(setup.scratch)
+    setup.enter_scratch()
+    shell.warm_up(str(setup.lib_home), setup.with_ipython)
     shell.serve(connection, setup.limits)

@@ -19,9 +19,9 @@ from typing import NoReturn
 
 import psutil
 
+from autograder.runner import MEGABYTE
 from autograder.sandbox import confinement, scratch, shell
 from autograder.sandbox.launcher import NUMBER, START, Setup
-from autograder.sandbox.limits import MEGABYTE
 from autograder.sandbox.system_calls import libc
 
 SET_PARENT_DEATH_SIGNAL, SET_CHILD_SUBREAPER = 1, 36
@@ -42,7 +42,7 @@ def main(control: socket.socket, setup: Setup) -> None:
 
 
 def _serve(control: socket.socket, setup: Setup, running: set[int]) -> None:
-    shell.warm_up(str(setup.lib_home), setup.drawing)
+    shell.warm_up(str(setup.lib_home), setup.with_ipython)
     private = [Path(path) for path in setup.private]
     may_fork = setup.limits.processes > 0
     enter = confinement.prepare(setup.confinement, setup.lib_home, setup.scratch, private, may_fork)
@@ -74,7 +74,7 @@ def _become_shell(
 ) -> NoReturn:
     try:
         os.setpgid(0, 0)
-        os.chdir(setup.scratch)
+        setup.enter_scratch()
         nowhere = os.open(os.devnull, os.O_RDWR)
         for descriptor in (0, 1, 2):
             os.dup2(nowhere, descriptor)

@@ -7,11 +7,11 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from autograder.runner import MEGABYTE, StudentCodeAborted, off_limits_use
 from autograder.sandbox.channel import Channel
 from autograder.sandbox.launcher import Launcher
-from autograder.sandbox.limits import MEGABYTE
 from autograder.sandbox.peer import Peer, Reply
-from autograder.sandbox.watchdog import TICK, Fault, Stopped, Watchdog
+from autograder.sandbox.watchdog import TICK, GraderError, Watchdog
 from autograder.sandbox.wire import Garbled
 
 # A test may keep all that it is sent, so this bounds the grader's memory.
@@ -22,7 +22,7 @@ SECONDS_TO_START = 120
 class Process(Peer):
     def __init__(self, launcher: Launcher, off_limits: Sequence[str] = ()) -> None:
         self.launcher, self.off_limits = launcher, list(off_limits)
-        self.stopped: Stopped | None = None
+        self.aborted: StudentCodeAborted | None = None
         # Found by a function that a test passed in. Student code could swallow the exception.
         self.mistake: AssertionError | None = None
         # Whether changes to arguments are made on our side too, as they would be in a notebook.
@@ -32,18 +32,20 @@ class Process(Peer):
         self.pid: int | None = None
         super().__init__(self._connect(), [])
         self.channel.watch = self._look
-        self.command("forbid", self.off_limits)
 
     def command(self, name: str, *args: Any) -> Any:
         return self.call(0, (name, *args), {})[0]
 
+    def allow(self, seconds: float) -> float:
+        return self.watchdog.used if self.aborted else self.watchdog.allow(seconds)
+
     def call(self, number: int, args: tuple, kwargs: dict[str, Any]) -> Reply:
-        if self.stopped:
-            raise self.stopped
+        if self.aborted:
+            raise self.aborted
         try:
             result, changed = self._call_watched(number, args, kwargs)
-        except Stopped as stopped:
-            self.stopped = stopped
+        except StudentCodeAborted as aborted:
+            self.aborted = aborted
             self.close()
             raise
         finally:
@@ -70,7 +72,7 @@ class Process(Peer):
     def objection_to(self, message: Any) -> BaseException:
         match message:
             case ["stop", "off_limits", int(index)] if 0 <= index < len(self.off_limits):
-                return Stopped(f"uses `{self.off_limits[index]}`, which is off limits here")
+                return StudentCodeAborted(off_limits_use(self.off_limits[index]))
             case ["stop", "memory" | "output" | "processes" as resource, _]:
                 return self.watchdog.over(resource)
         return super().objection_to(message)
@@ -92,25 +94,25 @@ class Process(Peer):
             ours.recv(1, socket.MSG_PEEK)
             self.channel.receive()
         except (OSError, EOFError) as error:
-            raise Fault(f"the sandbox could not be started ({error!r})") from error
+            raise GraderError(f"the sandbox could not be started ({error!r})") from error
         ours.settimeout(TICK)
         self.watchdog = Watchdog(self.pid, ours, self.launcher.setup)
         return self.channel
 
     def _look(self, waited: bool) -> None:
         if self.channel.received > MOST_RECEIVED:
-            raise Stopped("passed on far more data than the exercise calls for")
+            raise StudentCodeAborted("passed on far more data than the exercise calls for")
         self.watchdog.look(waited)
 
     def _call_watched(self, number: int, args: tuple, kwargs: dict) -> Reply:
         try:
             return super().call(number, args, kwargs)
         except Garbled:
-            raise Stopped("sent the grader something that it could not read") from None
+            raise StudentCodeAborted("sent the grader something that it could not read") from None
         except EOFError:
             raise self._cause_of_death() from None
 
-    def _cause_of_death(self) -> Stopped | Fault:
+    def _cause_of_death(self) -> StudentCodeAborted | GraderError:
         while not self.watchdog.ended():
             time.sleep(TICK)
             self.watchdog.charged += TICK / 10  # It may have hung up and gone to sleep.
@@ -119,10 +121,10 @@ class Process(Peer):
         cause = signal.Signals(-code).name if -code in set(signal.Signals) else ""
         # Student code cannot send signals, so these came from the system or a person.
         if cause in ("SIGKILL", "SIGTERM"):
-            return Fault("its process was killed from outside")
+            return GraderError("its process was killed from outside")
         if cause == "SIGXFSZ":
             return self.watchdog.over("disk")
-        return Stopped("crashed Python" if cause else "made Python exit")
+        return StudentCodeAborted("crashed Python" if cause else "made Python exit")
 
 
 def _overwrite(old: Any, new: Any) -> None:

@@ -13,29 +13,19 @@ import time
 
 import psutil
 
+from autograder.runner import MEGABYTE, StudentCodeAborted, out_of_time
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.launcher import Setup
-from autograder.sandbox.limits import MEGABYTE
 from autograder.sandbox.scratch import bytes_stored
 
 TICK, BETWEEN_LOOKS = 0.01, 0.05
 MOST_THREADS = 64
-# A run this many times over its limit by the clock, yet within it by use, is left to staff.
-PATIENCE = 40
+# Code that takes this many times a notebook's limit by the clock, yet is within its own limit by
+# use, is left to staff.
+PATIENCE = 10
 
 
-class Stopped(BaseException):
-    """The student's code was ended, for a reason that is fit for their feedback.
-
-    It is no `Exception`, so that no handler for ordinary errors swallows it.
-    """
-
-
-class OutOfTime(Stopped):
-    """It might have finished, given longer."""
-
-
-class Fault(BaseException):
+class GraderError(BaseException):
     """The grader or its machine failed. This is never charged to the student."""
 
 
@@ -44,13 +34,20 @@ class Watchdog:
         self.process = psutil.Process(pid)
         self.connection, self.setup = connection, setup
         self.started = self.looked = time.monotonic()
-        self.charged = 0.0
+        self.allowed = setup.limits.seconds
+        # Time that counts beyond the process's own computing, and the total at the last look.
+        self.charged = self.used = 0.0
 
-    def restart(self) -> None:
-        """Give the full time again. What took only a moment is not worth a look."""
-        if time.monotonic() > self.started + BETWEEN_LOOKS:
-            self.started = time.monotonic()
-            self.charged = -_computed(self.process)
+    def allow(self, seconds: float) -> float:
+        """Start a new time limit. Returns the time used under the last, or 0 if it was a moment."""
+        self.allowed = seconds
+        if time.monotonic() < self.started + TICK:
+            return 0
+        with contextlib.suppress(psutil.Error):
+            computed = _computed(self.process)
+            self.used, self.charged = self.charged + computed, -computed
+        self.started = time.monotonic()
+        return self.used
 
     def look(self, waited: bool) -> None:
         """Raise if a limit is passed. `waited` says that a tick went by with no message."""
@@ -65,8 +62,8 @@ class Watchdog:
             if time.monotonic() >= due:
                 self.looked = time.monotonic()
                 self._enforce(group)
-        if self.looked > self.started + PATIENCE * self.setup.limits.seconds:
-            raise Fault("the machine was too busy to finish it")
+        if self.looked > self.started + PATIENCE * self.setup.limits.notebook_seconds:
+            raise GraderError("the machine was too busy to finish it")
 
     def computed(self) -> float:
         return _computed(self.process)
@@ -83,8 +80,9 @@ class Watchdog:
         ours = 2 if self.setup.confinement == Confinement.OTHER_USER else 1  # With the broker.
         if len(group) - ours > limits.processes or threads > MOST_THREADS + limits.processes:
             raise self.over("processes")
-        if self.charged + sum(map(_computed, group)) > limits.seconds:
-            raise OutOfTime(f"was still running after {limits.seconds:g} seconds")
+        self.used = self.charged + sum(map(_computed, group))
+        if self.used > self.allowed:
+            raise StudentCodeAborted(out_of_time(self.allowed), by_limit=True)
         grown = sum(process.memory_full_info().uss for process in group) if group[1:] else 0
         if grown > limits.memory_mb * MEGABYTE:
             raise self.over("memory")
@@ -96,15 +94,8 @@ class Watchdog:
             if written > (limits.disk_mb + limits.output_mb) * MEGABYTE:
                 raise self.over("disk")
 
-    def over(self, resource: str) -> Stopped:
-        limits = self.setup.limits
-        reasons = {
-            "memory": f"needed more than {limits.memory_mb} MB of memory",
-            "output": f"printed more than {limits.output_mb} MB",
-            "processes": "tried to start another process or thread, past the limit",
-            "disk": f"wrote more than {limits.disk_mb} MB to files",
-        }
-        return Stopped(reasons[resource])
+    def over(self, resource: str) -> StudentCodeAborted:
+        return StudentCodeAborted(self.setup.limits.exceeded(resource), by_limit=True)
 
     def _group(self) -> list[psutil.Process]:
         group = [self.process]

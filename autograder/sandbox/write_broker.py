@@ -75,7 +75,8 @@ class _Client:
 
 
 def _redirect_writes(ask: Callable[..., Any]) -> None:
-    plain_os_open, plain_open = os.open, io.open
+    plain_os_open = os.open
+    plain_open: Callable[..., Any] = io.open
 
     def os_open(path: Any, flags: int, *more: Any, **options: Any) -> int:
         if flags & WRITING:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from autograder.authoring.source import tags, without_markers
-from autograder.cells import Cell, Json, cells_of
+from autograder.runner import Cell, Json, cells_of
 from autograder.viewing.solved import Role, ends_in_drawing, role_of
 
 RUBRIC = re.compile(r"^[#*_ ]*rubric\b", re.IGNORECASE | re.MULTILINE)

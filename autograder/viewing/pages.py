@@ -12,7 +12,7 @@ from nbconvert import HTMLExporter
 
 from autograder.authoring.material import Material
 from autograder.authoring.source import tags
-from autograder.cells import Cell, Json, cells_of
+from autograder.runner import Cell, Json, cells_of
 from autograder.viewing.solved import Role, only_draws, read_solved, role_of
 
 # What these print is about the author's answers and files, or is a hint.

@@ -19,9 +19,9 @@ from urllib.parse import urlencode
 
 import click
 
-from autograder.cells import Json
 from autograder.errors import LinlabError
 from autograder.files import write
+from autograder.runner import Json
 
 HOST = "127.0.0.1"
 SECONDS_TO_START, SECONDS_TO_STOP = 180, 20

@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 
 from autograder.authoring.material import Material
-from autograder.cells import serialize
 from autograder.files import write, write_tree
+from autograder.runner import serialize
 from autograder.viewing.deck import deck_of, solution_files
 from autograder.viewing.server import serve
 from autograder.viewing.solved import read_solved

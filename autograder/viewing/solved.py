@@ -6,8 +6,8 @@ from enum import Enum, auto
 
 from autograder.authoring.material import Material
 from autograder.authoring.source import tags
-from autograder.cells import Cell, Json, dig
 from autograder.errors import LinlabError
+from autograder.runner import Cell, Json, dig
 
 
 class Role(Enum):

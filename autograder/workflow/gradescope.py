@@ -8,6 +8,7 @@ from pathlib import Path
 from autograder.course.folder import SETTINGS, Course
 from autograder.files import read_tree, write, zipped
 from autograder.grading.kit import tests_for
+from autograder.runner import FOLDER
 
 # Grading one notebook needs no Jupyter server and no gradebook.
 NOT_NEEDED = re.compile(r"jupy|nb|sqlalchemy|.*extra ==")
@@ -20,6 +21,7 @@ def pack(course: Course, lesson: str, visible: bool) -> Path:
     files |= _under(f"source/{lesson}", read_tree(course.solved(lesson).parent))
     files |= _under("solutions/tests", tests_for(lesson, course.root / "solutions" / "tests"))
     files = _under("course", files) | _under("autograder", read_tree(here.parent))
+    files |= _under("lib/runner", read_tree(FOLDER))
     needed = [line for line in requires("linlab") or [] if not NOT_NEEDED.match(line)]
     files["requirements.txt"] = "\n".join(needed).encode()
     files["options.json"] = json.dumps({"visible": visible}).encode()

@@ -1,5 +1,6 @@
 """What a check cell runs under nbgrader's own executor: the score from the same hidden tests."""
 
+import json
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from autograder.grading.judge import grade_notebook
 from autograder.grading.kit import course_kit
 from autograder.sandbox.confinement import Confinement, obstacle
 from autograder.standing import Mark
+
+# In the metadata of a rebuilt notebook: the digest of the file that the student handed in.
+ORIGINAL_KEY = "linlab_original"
 
 
 def show_points(lesson: str, exercise: str) -> None:
@@ -25,6 +29,10 @@ def show_points(lesson: str, exercise: str) -> None:
 @cache
 def _marks(lesson: str) -> dict[str, Mark]:
     # This kernel has run the whole notebook unconfined already.
-    kit = course_kit(current_course(), lesson, Confinement.NONE if obstacle() else Confinement.FULL)
-    result = grade_notebook(kit, Path(f"{lesson}.ipynb").read_bytes())
-    return {mark.id: mark for mark in result.marks}
+    course = current_course()
+    kit = course_kit(course, lesson, Confinement.NONE if obstacle() else Confinement.FULL)
+    content = Path(f"{lesson}.ipynb").read_bytes()
+    # Rebuilding puts cells in another order, which may change what they do.
+    if digest := json.loads(content)["metadata"].get(ORIGINAL_KEY):
+        content = course.kept(digest).read_bytes()
+    return {mark.id: mark for mark in grade_notebook(kit, content).marks}

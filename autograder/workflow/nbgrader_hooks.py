@@ -29,6 +29,7 @@ from autograder.sandbox.confinement import Confinement
 from autograder.standing import Standing, Status
 from autograder.workflow.collect import collect
 from autograder.workflow.grade import grade_receipt
+from autograder.workflow.in_kernel import ORIGINAL_KEY
 from autograder.workflow.publish import publish
 
 EXPORT_COLUMNS = [
@@ -60,6 +61,7 @@ class Repair(NotebookExporter):
         cells = [] if receipt.problem else read_notebook(kept.read_bytes()).cells
         work = Work(course.lessons[lesson], cells)
         notebook = nbformat.v4.to_notebook_json(notebook_for_staff(work.lesson, work.rebuilt()))
+        notebook.metadata = {**notebook.metadata, ORIGINAL_KEY: receipt.file_digest}
         resources["metadata"] = {"name": lesson, "path": str(Path(filename).parent)}
         return self.from_notebook_node(notebook, resources, **options)
 

@@ -1,18 +1,21 @@
 """`linlab release`: freezes lessons for grading, and packs the students' bundle."""
 
 import copy
+import json
 import shutil
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 from autograder.authoring.build import build, built_lesson, is_stale
+from autograder.authoring.handout import handout_record
 from autograder.authoring.material import STUDENT_FILES, Material
-from autograder.cells import Json, dig, serialize
 from autograder.course.folder import Course
 from autograder.errors import LinlabError
 from autograder.files import write, write_tree, zipped
 from autograder.lesson import Lesson
 from autograder.records.ledger import records
+from autograder.runner import Json, dig, serialize
 
 # Only nbgrader's own executor runs this. It gets its score from the same hidden tests.
 HIDDEN_TESTS = """
@@ -37,7 +40,8 @@ def release(course: Course, names: Sequence[str], force: bool, say: Callable[[st
         numbers = [name.partition("_")[0] for name in names]
         stem = "linlab" if list(names) == material.lessons else "-".join(["linlab", *numbers])
         bundle = course.root / "release" / f"{stem}.zip"
-        files = _bundle_files(lessons, material.lib(list(names)))
+        limits = {"limits.json": json.dumps(asdict(course.settings.limits)).encode()}
+        files = _bundle_files(lessons, material.lib(list(names)) | limits)
         write(bundle, zipped({f"{stem}/{name}": content for name, content in files.items()}))
     return bundle
 
@@ -80,6 +84,8 @@ def _nbgrader_notebooks(lesson: Lesson) -> tuple[Json, Json]:
 
 def _bundle_files(lessons: Sequence[Lesson], lib: dict[str, bytes]) -> dict[str, bytes]:
     files = {f"{lesson.id}.ipynb": serialize(lesson.handout) for lesson in lessons}
+    for lesson in lessons:
+        lib |= handout_record(lesson)
     for name, content in lib.items():
         on_top = name.startswith(STUDENT_FILES)
         files[name.removeprefix(STUDENT_FILES) if on_top else f"lib/{name}"] = content

@@ -1,4 +1,4 @@
-"""What a student types: `check`, `hint`, and the `ready` that guards a figure."""
+"""What a student types: `check`, `hint`, `hand_in`, and the `ready` that guards a figure."""
 
 import os
 import sys
@@ -62,6 +62,13 @@ def ready(*functions: Any) -> bool:
             say(SIGNS["not_attempted"], f"Run this cell again once {awaited} passes its check.")
             return False
     return True
+
+
+def hand_in(lesson: str) -> None:
+    """Say what the grader will find in this notebook's saved file, and which file to upload."""
+    from lib.selfcheck.saved import report  # Late, so that `import lib` stays quick.
+
+    report(lesson)
 
 
 def judge(function: Any, exercise: str) -> Verdict:

@@ -1,133 +1,160 @@
-"""The last cell of a lesson: checks the saved file, since that is what gets graded."""
+"""`hand_in`: says what the grader will find in the saved file, and which file to upload."""
 
 import ast
-import contextlib
 import inspect
 import json
-import re
+import os
+import subprocess
 import sys
+import textwrap
 import time
-from itertools import pairwise
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
-from typing import Any
 
-from lib.selfcheck.commands import SIGNS, judge, say
-from lib.selfcheck.examples import quietly
+from lib.runner import ONE_THREAD, Notebook, WrittenAnswers
+from lib.selfcheck.child import Child
+from lib.selfcheck.commands import SIGNS, say
 from lib.selfcheck.keys import lesson_keys
+from lib.selfcheck.rehearsal import Finding, read_notebook, try_examples
+from lib.selfcheck.release import LIB, course_limits, handouts
+from lib.selfcheck.this_notebook import SavedFile, saved_copies, this_notebook
 
-DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
-UNANSWERED = re.compile(r"\*Write your answer to question (\d+) here\.\*")
-QUESTION = re.compile(r"^#+ Question (\d+)", re.MULTILINE)
 WORDS = {"passed": "passes its check", "not_attempted": "is blank", "wrong": "fails its check"}
+REHEARSE = (
+    "import sys; sys.path.insert(0, sys.argv[1]); "
+    "from lib.selfcheck.rehearsal import main; main(*sys.argv[2:])"
+)
 
 
-def hand_in(lesson: str) -> None:
-    """Say what passes and what is blank in this lesson's saved file, and which file to upload."""
-    copies = _saved_copies(lesson)
-    if not copies:
-        say(SIGNS["wrong"], f"No saved copy of this lesson is in {Path.cwd()}. Save it there, "
-            "or, in Colab, use File > Download > .ipynb and upload that file.")  # fmt: skip
+def report(lesson: str) -> None:
+    if lesson not in handouts():
+        say(SIGNS["wrong"], f"This `lib` folder has no lesson {lesson!r}.")
         return
-    path, *others = sorted(copies, key=lambda path: path.stat().st_mtime, reverse=True)
-    statements = _statements(copies[path])
-    for exercise in lesson_keys(lesson):
-        _report(exercise, statements)
-    _report_questions(copies[path])
-    minutes = int(time.time() - path.stat().st_mtime) // 60
-    print(f"\nUpload {path.resolve()}")
-    age = f"{minutes} min ago" if minutes else "within the last minute"
-    print(f"It was saved {age}. After any change, save and run this cell again.")
-    if others:
-        print(f"Do not upload these older copies: {', '.join(other.name for other in others)}")
+    copies = saved_copies(lesson)
+    file = this_notebook(copies)
+    if not file:
+        _report_live_answers(lesson)
+    elif file.lesson not in (lesson, ""):
+        advice = f'Write `hand_in("{file.lesson}")` here, or run this in the other notebook.'
+        say(SIGNS["wrong"], f"This notebook is lesson {file.lesson}, not {lesson}. {advice}")
+    else:
+        notebook = read_notebook(file.path, lesson)
+        findings = zip(lesson_keys(lesson), _rehearsed(file.path, lesson), strict=True)
+        _report_exercises(notebook, dict(findings))
+        _report_questions(notebook)
+        _report_file(file, notebook, [each for each in copies if each.path != file.path])
 
 
-def _saved_copies(lesson: str) -> dict[Path, list[tuple[str, str]]]:
-    """The type and text of each cell, for each notebook here that holds the lesson."""
-    copies = {}
-    for path in Path.cwd().glob("*.ipynb"):
-        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-            saved = json.loads(path.read_bytes())["cells"]
-            cells = [(cell["cell_type"], "".join(cell["source"])) for cell in saved]
-            if any(f"def {name}(" in text for name in lesson_keys(lesson) for _, text in cells):
-                copies[path] = cells
-    return copies
+def _rehearsed(path: Path, lesson: str) -> Iterator[Finding]:
+    command = [sys.executable, "-P", "-c", REHEARSE, str(LIB.parent), str(path), lesson]
+    environment = {**os.environ, **ONE_THREAD, "PYTHONHASHSEED": "0"}
+    done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace")
+        raise RuntimeError(f"`hand_in` itself failed. You can still upload {path}.\n{cause}")
+    return (Finding(**json.loads(line)) for line in done.stdout.splitlines())
 
 
-def _statements(cells: list[tuple[str, str]]) -> list[ast.stmt]:
-    statements = []
-    for kind, source in cells:
-        if kind == "code":
-            with contextlib.suppress(SyntaxError):
-                statements += ast.parse(re.sub(r"(?m)^[%!].*|^[\w.]+\?+$", "", source)).body
-    return statements
+def _report_exercises(notebook: Notebook, findings: dict[str, Finding]) -> None:
+    failing = {name for name, finding in findings.items() if finding.state != "passed"}
+    for name, finding in findings.items():
+        _say_finding(name, finding)
+        if finding.state == "wrong" and (called := sorted(notebook.uses(name) & failing)):
+            say(" ", f"It calls `{called[0]}`, which fails too. Mend that first.")
+        if remark := _other_version(notebook, name, finding):
+            say(" ", remark)
+        for repair in finding.repairs:
+            say(" ", f"The grader will make this repair, and report it: {repair}")
 
 
-def _report(exercise: str, statements: list[ast.stmt]) -> None:
-    answers = [each for each in statements if exercise in _names(each, ast.Store)]
-    answers = [each for each in answers if not _blank(each)] or answers
-    answers = [each for each in answers if isinstance(each, ast.FunctionDef)] or answers
-    function = _load(answers[-1], statements).get(exercise) if answers else None
-    if not callable(function):
-        say(SIGNS["wrong"], f"`{exercise}` is missing, or its cell has an error.")
-        return
-    verdict = judge(function, exercise)
-    sentence = f"`{exercise}` {WORDS[verdict.state]}."
-    if verdict.state == "wrong":
-        sentence += f" {verdict.message}"
-    if _differs_from_notebook(exercise, answers[-1]):
-        advice = "The saved version is not the one you last ran: save, then run this again."
-        sentence = f"{advice} As saved, {sentence}"
-    say(SIGNS[verdict.state], sentence)
+def _say_finding(name: str, finding: Finding) -> None:
+    detail = f" {finding.message}" if finding.state == "wrong" else ""
+    say(SIGNS[finding.state], f"`{name}` {WORDS[finding.state]}.{detail}")
+    for warning in finding.warnings:
+        say("!", warning)
 
 
-def _report_questions(cells: list[tuple[str, str]]) -> None:
-    for (_, prompt), (_, answer) in pairwise(cells):
-        blank = UNANSWERED.fullmatch(answer.strip()) if answer.strip() else QUESTION.search(prompt)
-        if blank:
-            say(SIGNS["not_attempted"], f"Question {blank[1]} is blank: its cell has no answer.")
-
-
-def _load(answer: ast.stmt, statements: list[ast.stmt]) -> dict[str, Any]:
-    """Run the answer and what it mentions in an empty namespace, so deleted cells do not help."""
-    needed, wanted = {answer}, _names(answer, ast.Load)
-    while wanted:
-        name = wanted.pop()
-        binders = [each for each in statements if {name, "*"} & _names(each, ast.Store)]
-        definitions = [each for each in binders if isinstance(each, DEFINITIONS)]
-        earlier = [each for each in binders if statements.index(each) < statements.index(answer)]
-        for binder in set(definitions or earlier or binders) - needed:
-            needed.add(binder)
-            wanted |= _names(binder, ast.Load)
-    namespace: dict[str, Any] = {"__name__": "__main__"}
-    for statement in [*sorted(needed - {answer}, key=statements.index), answer]:
-        with contextlib.suppress(Exception), quietly():
-            exec(compile(ast.Module([statement], []), "<saved>", "exec"), namespace)
-    return namespace
-
-
-def _names(statement: ast.stmt, use: type) -> set[str]:
-    """The notebook-level names that a definition or assignment stores, or loads."""
-    if isinstance(statement, ast.Import | ast.ImportFrom):
-        stored = {(alias.asname or alias.name).partition(".")[0] for alias in statement.names}
-        return stored if use is ast.Store else set()
-    nodes = list(ast.walk(statement))
-    names = {node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is use}
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        arguments = {node.arg for node in nodes if isinstance(node, ast.arg)}
-        targets = (node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store))
-        local = arguments | {node.id for node in targets if isinstance(node, ast.Name)}
-        return {statement.name} if use is ast.Store else names - local
-    return names if isinstance(statement, ast.Assign | ast.AnnAssign) else set()
-
-
-def _blank(answer: ast.stmt) -> bool:
-    body = getattr(answer, "body", [answer])
-    return all(isinstance(line, ast.Expr | ast.Raise | ast.Pass) for line in body)
-
-
-def _differs_from_notebook(exercise: str, saved: ast.stmt) -> bool:
+def _other_version(notebook: Notebook, name: str, finding: Finding) -> str:
+    """If the function that the student last ran is not the one that counts: why not."""
     try:
-        running = inspect.getsource(vars(sys.modules["__main__"])[exercise])
-        return ast.dump(ast.parse(running).body[0]) != ast.dump(saved)
-    except (KeyError, OSError, TypeError, SyntaxError):
-        return False
+        function = vars(sys.modules["__main__"])[name]
+        (node,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
+    except (KeyError, OSError, TypeError, SyntaxError, ValueError):
+        return ""
+    running = _squeezed(ast.unparse(node))
+    if not any(running in _squeezed(step.statement.source) for step in notebook.steps):
+        return "The saved version is not the one you last ran: save, then run this again."
+    is_another = getattr(node, "name", "") == name and running not in _squeezed(finding.definition)
+    last = [x for x in notebook.definitions(name) if x.statement.source == finding.definition]
+    if not is_another or not last or last[-1].cell < 0 or len(notebook.definitions(name)) < 2:
+        return ""
+    number = sum(cell.kind == "code" for cell in notebook.cells[: last[-1].cell + 1])
+    return (
+        f"`{name}` is defined more than once. The one that counts is not the one you last ran, but "
+        f"the one in code cell {number} from the top, which ends in "
+        f"`{finding.definition.splitlines()[-1].strip()}`. Delete the one that you do not want."
+    )
+
+
+def _squeezed(source: str) -> str:
+    return "".join(source.split())
+
+
+def _report_questions(notebook: Notebook) -> None:
+    written = WrittenAnswers(notebook.handout, notebook.cells)
+    for number, question in enumerate(notebook.handout.questions, 1):
+        if not written.text(question):
+            say(SIGNS["not_attempted"], f"Question {number} is blank: no answer is under it.")
+
+
+def _report_file(file: SavedFile, notebook: Notebook, others: list[SavedFile]) -> None:
+    with_work = ", ".join(other.path.name for other in others if other.has_work)
+    print()
+    if not file.has_work:
+        print(f"{file.path} holds no work yet, so there is nothing to upload.")
+        print(f"There is work in: {with_work}" if with_work else "Save, then run this cell again.")
+        return
+    print(f"Upload {file.path}")
+    if notebook.files:
+        print(f"Its code uses these files, so upload them with it: {', '.join(notebook.files)}")
+    print(f"It was saved {_when(file.path)}. After any change, save and run this cell again.")
+    if others:
+        print(f"Do not upload these other copies: {', '.join(x.path.name for x in others)}")
+    _report_limits()
+
+
+def _when(path: Path) -> str:
+    saved = path.stat().st_mtime
+    minutes = int(time.time() - saved) // 60
+    if not 0 <= minutes < 120:
+        return time.strftime("on %d %B %Y at %H:%M", time.localtime(saved))
+    return f"{minutes} min ago" if minutes else "within the last minute"
+
+
+def _report_limits() -> None:
+    limits = course_limits()
+    print(
+        f"The grader allows {limits.notebook_seconds:g} seconds for your cells, "
+        f"{limits.seconds:g} for each exercise, and {limits.memory_mb} MB of memory."
+    )
+
+
+def _report_live_answers(lesson: str) -> None:
+    """Each is tried in a copy of this process, which can be stopped and whose changes are lost."""
+    say("!", "No saved copy of this notebook can be read from here, as happens in Colab.")
+    if not hasattr(os, "fork"):
+        say(" ", "Save it in the folder that holds `lib`, and run this cell again.")
+        return
+    say(" ", "So these are the live answers, as you last ran them. Written ones are not checked.")
+    for name in lesson_keys(lesson):
+        if not callable(vars(sys.modules["__main__"]).get(name)):
+            say(SIGNS["not_attempted"], f"`{name}` is not a function here. Run its cell.")
+            continue
+        with closing(Child("fork", os.getcwd(), course_limits(), with_ipython=False)) as child:
+            _say_finding(name, try_examples(child, "check_live", name))
+    print(
+        "\nThe grader runs the saved notebook from the top. To see what it will find, restart the"
+    )
+    print("kernel and run all cells. In Colab, upload the file from File > Download > .ipynb.")
+    _report_limits()

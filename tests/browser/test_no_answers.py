@@ -11,9 +11,9 @@ from nbconvert.filters import strip_ansi
 
 from autograder.authoring.material import shipped
 from autograder.authoring.source import SOLUTION_END, SOLUTION_START, tags
-from autograder.cells import cells_of
 from autograder.errors import LinlabError
 from autograder.files import read_tree, write
+from autograder.runner import cells_of
 from autograder.viewing.site import write_site
 from autograder.viewing.slideshow import lay_out
 from autograder.viewing.solved import read_solved

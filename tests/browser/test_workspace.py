@@ -4,11 +4,12 @@ import socket
 
 import pytest
 
-from autograder.authoring.material import Material
+from autograder.authoring.material import Material, shipped
 from autograder.errors import LinlabError
 from autograder.files import read_tree, write, write_tree
 from autograder.viewing.server import serve
-from autograder.viewing.workspace import update
+from autograder.viewing.workspace import notebook_to_open, update
+from tests.support import LESSON, Homework
 
 
 def course(root, edition):
@@ -63,3 +64,13 @@ def test_another_lib_is_not_written_into(tmp_path):
 def test_a_port_in_use_gets_a_sentence(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as ours, pytest.raises(LinlabError, match="free"):
         serve(tmp_path, "/lab", port=ours.getsockname()[1], open_browser=False)
+
+
+def test_renamed_work_is_reopened_and_gets_no_blank_twin(tmp_path):
+    update(shipped(), tmp_path)
+    (tmp_path / f"{LESSON}.ipynb").unlink()
+    write(tmp_path / "my homework.ipynb", Homework().save())
+    update(shipped(), tmp_path)
+    assert not (tmp_path / f"{LESSON}.ipynb").exists()
+    assert notebook_to_open(shipped(), LESSON, tmp_path) == "my homework.ipynb"
+    assert notebook_to_open(shipped(), "10_capstone", tmp_path) == "10_capstone.ipynb"

@@ -4,9 +4,7 @@ from functools import cache
 
 from autograder.authoring.build import built_lesson
 from autograder.authoring.material import shipped
-from autograder.cells import cells_of
-from autograder.repair.program import program_for
-from autograder.repair.work import Work
+from autograder.runner import Notebook, cells_of
 
 
 @cache
@@ -20,6 +18,6 @@ def lessons():
 def solution(exercise):
     lesson = next(each for each in lessons() if exercise in [item.id for item in each.exercises])
     namespace = {}
-    for statement in program_for(Work(lesson, cells_of(lesson.solved)).code, exercise).statements:
-        exec(statement.source, namespace)
+    for step in Notebook(cells_of(lesson.solved), lesson.given).related(exercise):
+        exec(step.statement.source, namespace)
     return namespace[exercise]

@@ -12,7 +12,7 @@ from autograder.authoring.catalogue import read_catalogue, solutions_of
 from autograder.authoring.handout import handout_of, without_notes
 from autograder.authoring.material import shipped
 from autograder.authoring.source import read_source
-from autograder.cells import cells_of
+from autograder.runner import cells_of
 from tests.course.solved import lessons
 from tests.support import linlab
 

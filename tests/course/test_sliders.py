@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from matplotlib import image
 
-from autograder.cells import cells_of
+from autograder.runner import cells_of
 from lib import frames, plots
 from tests.course.solved import lessons
 

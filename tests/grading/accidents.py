@@ -11,6 +11,7 @@ from tests.support import LESSON, RIGHT_SLOPE, WRITTEN, WRONG_SLOPE, Homework, l
 ANSWER, CHECK, SETUP = "def fit_slope(", "check(fit_slope)", "import numpy as np"
 QUESTION = WRITTEN["one_bad_point"]
 CLEAN, BLANK = Homework().save(), filled_in(lesson().handout, {})
+FACTORY = "def make(k):\n    return lambda x, y: k * x @ y / (x @ x)\n"
 MARKUP = "<script>document.title='owned'</script><img src=x onerror=\"document.title='owned'\">"
 
 
@@ -23,6 +24,10 @@ def slope(*lines, before=""):
 def noise(source):
     """The cell stands before, between and after the answers."""
     return Homework().add(source, SETUP).add(source, ANSWER).add(source)
+
+
+def under(header, source):
+    return f"{header}\n{textwrap.indent(source, '    ')}"
 
 
 def archive(files):
@@ -164,14 +169,14 @@ HARMLESS = {
     "mended with another's parameters": Homework(fit_slope=WRONG_SLOPE).add(RIGHT_SLOPE.replace("(x, y)", "(x, y, x0=0, y0=0)")),
     "mended by a wrapper": Homework(fit_slope=WRONG_SLOPE).add("from functools import partial\ndef v2(x, y, k):\n    return k * x @ y / (x @ x)\nfit_slope = partial(v2, k=1)"),
     "wrapped in the next cell": Homework(fit_slope="def fit_slope(x, y, k):\n    return k * x @ y / (x @ x)").add("import functools\nfit_slope = functools.partial(fit_slope, k=1)", ANSWER),
-    "constant mended and then reused": slope("1 / k", before="k = 0").add("k = 1").add("for k in [0]: pass"),
+    "constant mended and then reused": slope("1 / k", before="k = 0").add("k = 1").add(CHECK).add("for k in [0]: pass"),
     "list popped": slope("assert E == [1]", before="E = [0, 1]\nlow = E.pop(0)"),
     "pasted with prompts": Homework(fit_slope="In [3]: def fit_slope(x, y):\n   ...:     return x @ y / (x @ x)"),
     "script with comments at the margin": {"hw.py": exported("jupyter", slope("E[0]", before="E = [\n1,\n# 2,\n]"))},
     "script with a cell that colab commented out": {"hw.py": exported("colab", slope("comb(2, 1)").add("# Commented out IPython magic.\n# %%capture\n# from math import comb", SETUP))},
     "answer in a comment": Homework(one_bad_point=None).add("x = 1  # Q1: it rises."),
     "answer wrapped later": Homework().add("old = fit_slope\ndef fit_slope(x, y):\n    return old(x, y)"),
-    "line timed inside": slope("size = %time len(x)", "%time half = size / 2", "half + 1"),
+    "line timed inside": slope("size = %time len(x)", "%time size / 2", "size + 1"),
     "helper name reused": slope("helper()").add("def helper(): pass\nhelper = 3", SETUP),
     "constant rebound later": slope("1 / SIZE", before="SIZE = 2").add("SIZE = 0"),
     "table filled in steps": slope("T['a'], T['b'], T['c']").add(
@@ -208,6 +213,40 @@ HARMLESS = {
     "margin lines and prose": Homework(fit_slope='def fit_slope(x, y):\n    """\nSlope.\n"""\n    return (x @ y /\n(x @ x))\nit works now'),
     "ipython debugger": slope("set_trace()", before="from IPython.core.debugger import set_trace"),
     "pylab": slope("dot(x, y)").add("%pylab inline", SETUP),
+    "right only after a later loop": slope("x = x * k", before="k = 2").add("for k in range(2): print(k)"),
+    "list filled by a later loop": slope("x = x * K[1]", before="K = []").add("for k in range(2): K.append(k)"),
+    "draft, then a factory": Homework(fit_slope=WRONG_SLOPE).add(FACTORY + "fit_slope = make(1)"),
+    "draft, then a method": Homework(fit_slope=WRONG_SLOPE).add("class LS:\n    @staticmethod\n    def slope(x, y):\n        return x @ y / (x @ x)\nfit_slope = LS.slope"),
+    "mended under ready": Homework(fit_slope=WRONG_SLOPE).add(under("if ready(objective_curve):", RIGHT_SLOPE)),
+    "mended under try": Homework(fit_slope=WRONG_SLOPE).add(under("try:", RIGHT_SLOPE) + "\nexcept Exception: pass"),
+    "seeded choice": slope("assert list(KEEP[:3]) == list(np.random.RandomState(7).choice(14, 12, replace=False)[:3])", before="np.random.seed(7)\nKEEP = np.random.choice(14, 12, replace=False)"),
+    "provided data reached by a path": slope("assert T > 9", before="T = len(open('lib/data/adults.csv').read())"),
+    "changed through an alias": slope("assert defaults['p'] == 2", before="defaults = {'p': 1}\ncfg = defaults\ncfg['p'] = 2"),
+    "filled through a view": slope("assert A[0] == 1", before="A = np.zeros(3)").add("part = A[:2]\npart += 1"),
+    "registered by a decorator": slope("R['one']()", before="R = {}\ndef register(f):\n    R[f.__name__] = f\n@register\ndef one(): return 1"),
+    "setattr": slope("Box.k", before="class Box: pass\nsetattr(Box, 'k', 1)"),
+    "global set two calls deep": slope("K").add("def inner():\n    global K\n    K = 1\ndef outer(): inner()\nouter()"),
+    "global set by another check": slope("K").edit("    return -2 * x @", "    global K; K = 1\n    return -2 * x @"),
+    "builtin freed by del": slope("sum([1])").add("sum = 0\ndel sum", SETUP),
+    "saved and loaded": slope("assert W[0] == 1", before="W = np.load('w.npy')").add("np.save('w.npy', np.ones(2))", SETUP),
+    "errors made to raise": slope("try: np.ones(1) / 0\nexcept FloatingPointError: pass\nelse: return 0").add("np.seterr(divide='raise')", SETUP),
+    "last result": slope("assert P == 42", before="P = _").add("6 * 7", "### Exercise 4"),
+    "timed, with a line that starts with a percent sign": Homework(fit_slope="%%time\ndef fit_slope(x, y):\n    w = 7\n    one = (8\n           %w)\n    return one * x @ y / (x @ x)"),
+    "timeit": noise("%timeit np.ones(3)"),
+    "pylab and a bare inv": slope("inv(np.eye(2))").add("%pylab inline", SETUP),
+    "banned import beside a used one": slope("math.sqrt(2)", before="try:\n    import scipy\n    import math\nexcept ImportError: pass"),
+    "absent import beside a used one": slope("math.sqrt(2)", before="try:\n    import nowhere\n    import math\nexcept ImportError: pass"),
+    "colab drive": noise("from google.colab import drive\ndrive.mount('/content/drive')"),
+    "compared with sklearn under the same name": Homework().add("from sklearn.metrics import max_error as fit_slope\nfit_slope(x_small, y_small)"),
+    "uploaded helper": {"hw.ipynb": slope("helpers.one()", before="import helpers").save(), "helpers.py": b"from more import one", "more.py": b"def one(): return 1"},
+    "uploaded helper, renamed by the LMS": {"hw.ipynb": slope("one()", before="%run helpers.py").save(), "helpers-1.py": b"def one(): return 1"},
+    "uploaded data": {"w/hw.ipynb": slope("assert K == 2", before="K = np.loadtxt('data/k.txt')").save(), "w/data/k.txt": b"2"},
+    "answers in an uploaded module": {"hw.ipynb": Homework(fit_slope="from mine import fit_slope").save(), "mine.py": f"import numpy as np\n{RIGHT_SLOPE}".encode()},
+    "helper written by a cell": slope("one()", before="from helpers import one").add("%%writefile helpers.py\ndef one(): return 1", SETUP),
+    "thread pool of multiprocessing": slope("with ThreadPool(2) as pool:\n    pool.map(abs, x)", before="from multiprocessing.pool import ThreadPool"),
+    "error above the answer": slope(before="print(undefined)"),
+    "picture pasted in colab": Homework(read_the_residuals=f"See: ![image.png](data:image/png;base64,{'A' * 900_000})"),
+    "picture in a script": {"hw.py": exported("colab", Homework(read_the_residuals=f'See: <img src="data:image/jpeg;base64,{"A" * 2_900_000}">'))},
     "long pasted output": Homework().add("0.5 and so on\n" * 20_000 + "\n" * 100_000),
     "long chain": slope("v3000").add("v0 = 1\n" + "".join(f"v{i + 1} = v{i}\n" for i in range(3000)), SETUP),
     "answer printed": Homework(one_bad_point="print('It rises.')").change("It rises.", cell_type="code"),
@@ -234,11 +273,19 @@ LOSES_ONE = {
     "body at the margin": (Homework(fit_slope='def fit_slope(x, y):\n    """Slope."""\nreturn x @ y / (x @ x)'), "not indented"),
     "return at the margin": (Homework(fit_slope="def fit_slope(x, y):\n    w = x @ y / (x @ x)\nreturn w"), "not indented"),
     "blank beside a function of a like name": (Homework(fit_slope=None).add(RIGHT_SLOPE.replace("fit_slope", "fit_slope_test")), "not attempted"),
-    "right only after a later loop": (slope("x = x * k", before="k = 2").add("for k in range(2): print(k)"), "returned"),
     "misspelled and wrong and called so": (Homework(fit_slope="def fit_slop(x, y):\n    return 0", fit_hinged_slope="def fit_hinged_slope(x, y, x0, y0):\n    return fit_slop(x - x0, y - y0)"), "returned 0"),
     "inside another function": (Homework(fit_slope=None).add("def mine():\n" + textwrap.indent(RIGHT_SLOPE, "  ")), "not indented"),
     "helper with a syntax error": (slope("helper()", before="def helper()\n    pass"), "SyntaxError"),
     "spoiled later": (Homework().add(WRONG_SLOPE), "divided the total of `y`"),
+    "spoiled by a factory": (Homework().add(FACTORY + "fit_slope = make(2)"), "returned"),
+    "spoiled under ready": (Homework().add(under("if ready(objective_curve):", WRONG_SLOPE)), "divided the total"),
+    "spoiled by a helper module": ({"hw.ipynb": Homework().add("from mine import *").save(), "mine.py": WRONG_SLOPE.encode()}, "divided the total"),
+    "spoiled by exec": (Homework().add(f"exec({WRONG_SLOPE!r})"), "divided the total"),
+    "spoiled by a pasted header": (Homework().add("def fit_slope(x, y, x0, y0):\n    return 1"), "missing 2 required"),
+    "wrong helper under two names": (Homework(fit_slope="def mine(x, y):\n    return 0\ndef fit_slope(x, y):\n    return mine(x, y)", fit_hinged_slope="def fit_hinged_slope(x, y, x0, y0):\n    return mine(x - x0, y - y0)"), "returned 0"),
+    "wrong in an uploaded module": ({"hw.ipynb": Homework(fit_slope="from mine import *", fit_hinged_slope=None).delete("def fit_hinged_slope(").save(), "mine.py": f"{WRONG_SLOPE}\ndef fit_hinged_slope(x, y, x0, y0):\n    return fit_slope(x - x0, y - y0)".encode()}, "divided the total"),
+    "wrong beside colab's drive": (Homework(fit_slope=WRONG_SLOPE).add("from google.colab import drive\ndrive.mount('/content/drive')", SETUP), "divided the total"),
+    "banned and kept in a list": (slope("SOLVE[0](x[:, None], y)", before="import scipy.linalg\nSOLVE = [scipy.linalg.lstsq]"), "`scipy`, which is off limits"),
     "wrong with a skip tag": (Homework(fit_slope=WRONG_SLOPE).each(tagged), "divided"),
     "prints its result": (Homework(fit_slope="def fit_slope(x, y):\n    print(x @ y / (x @ x))"), "returned nothing"),
     "notebook globals": (Homework(fit_slope="def fit_slope(x, y):\n    return height @ weight / (height @ height)"), "returned 2.7779"),

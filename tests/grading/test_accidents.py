@@ -44,7 +44,7 @@ REACHES = [
 
 
 def student(group, name):
-    return f"{group}-{name}".replace(" ", "_").replace("'", "")
+    return f"{group}-{name}".replace(" ", "_").replace("'", "").replace(",", "")
 
 
 def reaches(course, outside, tcp, udp, bystander):

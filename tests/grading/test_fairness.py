@@ -15,12 +15,14 @@ from autograder.authoring.build import author_kit, built_lesson
 from autograder.authoring.catalogue import filled_in, solutions_of
 from autograder.authoring.material import shipped
 from autograder.grading.judge import BENCH, Judge, cores, grade_notebook
+from autograder.runner import Limits
 from autograder.sandbox.confinement import Confinement
-from autograder.sandbox.limits import Limits
 from tests.grading.accidents import slope
-from tests.support import LESSON, WRONG_SLOPE, Homework, lesson
+from tests.support import LESSON, POINTS, WRONG_SLOPE, Homework, lesson
 
 TESTS = f"test_{LESSON}.py"
+BY_HINGE = "def fit_slope(x, y):\n    return fit_hinged_slope(x, y, 0, 0)"
+WRONG_HINGE = "def fit_hinged_slope(x, y, x0, y0):\n    return (y - y0).sum() / (x - x0).sum()"
 HEADER = "import pytest\nfrom autograder.testing import *\n@pytest.mark.exercise('fit_slope')\n"
 
 
@@ -58,8 +60,8 @@ def test_a_mistake_of_its_own_is_still_charged_beside_an_earlier_one(kit):
 
 def test_no_solution_code_enters_the_students_process(kit):
     hinged = """def fit_hinged_slope(x, y, x0, y0):
-    (inner,) = fit_slope.__code__.co_names
-    assert not hasattr(globals()[inner], "__code__")
+    held = [cell.cell_contents for cell in fit_slope.__closure__]
+    assert not [each for each in held if hasattr(each, "__code__")]
     return fit_slope(x - x0, y - y0)"""
     both = marks(kit, Homework(fit_slope=WRONG_SLOPE, fit_hinged_slope=hinged))
     assert both["fit_hinged_slope"].status == "passed"
@@ -90,14 +92,76 @@ def test_an_answer_that_needs_a_slow_search_is_for_staff_to_settle(kit):
     assert "`for one in [1]:`" in mark.message
 
 
-def test_a_name_left_on_a_pasted_header_does_not_spoil_the_answer_that_owns_it(kit):
-    pasted = "def fit_slope(x, y, x0, y0):\n    return 1"
-    assert marks(kit, Homework(fit_hinged_slope=pasted))["fit_slope"].status == "passed"
+def test_an_earlier_answer_that_calls_a_later_wrong_one_is_not_charged_for_it(kit):
+    found = marks(kit, Homework(fit_slope=BY_HINGE, fit_hinged_slope=WRONG_HINGE))
+    assert (found["fit_slope"].points, found["fit_hinged_slope"].points) == (3, 0)
+
+
+def test_answers_that_only_call_each_other_do_not_both_pass(kit):
+    found = marks(kit, Homework(fit_slope=BY_HINGE))
+    assert found["fit_slope"].points + found["fit_hinged_slope"].points == 3
+
+
+def test_a_helper_of_two_failing_answers_is_charged_once_and_staff_settle_the_other(kit):
+    homework = Homework(
+        objective_derivative="def objective_derivative(w, x, y):\n    return -2 * dot(x, y - w*x)",
+        fit_slope="def fit_slope(x, y):\n    return dot(x, y) / dot(x, x)",
+    ).add("def dot(a, b):\n    return np.sum(a + b)", "import numpy as np")
+    found = marks(kit, homework)
+    assert [found[name].points for name in POINTS] == [2, 2, 0, None, 3]
+    assert "uses `dot`, as does `objective_derivative`" in found["fit_slope"].message
+
+
+def test_a_caller_that_relies_on_an_option_of_a_wrong_answer_is_for_staff_to_settle(kit):
+    homework = Homework(
+        fit_slope="def fit_slope(x, y, at=(0, 0)):\n    return sum(y - at[1]) / sum(x - at[0])",
+        fit_hinged_slope="def fit_hinged_slope(x, y, x0, y0):\n    return fit_slope(x,y,(x0, y0))",
+    )
+    assert marks(kit, homework)["fit_hinged_slope"].status == "needs_attention"
+
+
+def test_a_capstone_that_a_later_loop_tunes_gets_its_points():
+    capstone = built_lesson(shipped(), "10_capstone")
+    (solution,) = [x.source for x in solutions_of(capstone) if x.exercise == "train_price_model"]
+    tuning = """
+best, scores = 0, {}
+check(train_price_model)
+for best in [1, 4]:
+    scores[best] = log_error(price, cross_validate(COLUMNS, train_price_model))
+best = min(scores, key=scores.get)"""
+    source = solution.replace("linspace(-2, 2, 4)", "linspace(-2, 2, best)") + tuning
+    content = filled_in(capstone.solved, {"train_price_model": source})
+    result = grade_notebook(author_kit(shipped(), capstone), content)
+    assert {mark.id: mark.points for mark in result.marks}["train_price_model"] == 5
+    assert not [repair for repair in result.repairs if repair.startswith("For ")]
+
+
+@pytest.mark.parametrize(
+    ("homework", "repair"),
+    [
+        (slope(before="print(undefined)"), "`def fit_slope(x, y):` was run in spite of an error"),
+        (Homework().add("np = 3"), "The name `np` was given back"),
+        (slope("1 / K", before="K = 1").add("K = 0"), "as it stood at its `check`, before `K = 0`"),
+        (Homework().change("def fit_slope(", cell_type="raw"), "was in a text cell"),
+        (Homework().edit("def fit_slope(", "def fit_slop("), "`fit_slop` was graded in its place"),
+        (Homework().delete("import numpy as np"), "`import numpy as np` was missing"),
+        (Homework().add("np.sum = 0", "import numpy as np"), "run apart from the notebook's other"),
+        (Homework().add("import os\nos._exit(0)"), "made Python exit, and was left out"),
+    ],
+)
+def test_each_repair_is_named(kit, homework, repair):
+    result = grade_notebook(kit, homework.save())
+    assert {mark.id: mark.points for mark in result.marks if not mark.written} == POINTS
+    assert repair in " ".join(result.repairs)
+
+
+def test_two_written_answers_under_one_question_leave_neither_at_zero(kit):
+    both = Homework(one_bad_point=None, read_the_residuals="Tall people. The short get too much.")
+    assert marks(kit, both)["one_bad_point"].status == "awaiting_review"
 
 
 def test_an_earlier_exercise_cannot_lean_on_a_later_solution(kit):
-    leaning = "def fit_slope(x, y):\n    return fit_hinged_slope(x, y, 0, 0)"
-    both = marks(kit, Homework(fit_slope=leaning, fit_hinged_slope=None))
+    both = marks(kit, Homework(fit_slope=BY_HINGE, fit_hinged_slope=None))
     assert both["fit_slope"].points == 0
 
 
@@ -129,13 +193,14 @@ def fit_slope(x, y):
 def test_a_module_that_the_grader_lacks_is_for_staff_to_settle(kit):
     for homework in [
         slope("nowhere.f()", before="import nowhere"),
-        slope("import nowhere"),
+        slope("import nowhere", "nowhere.f()"),
+        slope("np.load('nowhere.npy')"),
         slope("f()", before="%run nowhere.py"),
         slope("f()", before="%run ../week4/04_nowhere.ipynb"),
     ]:
         mark = marks(kit, homework)["fit_slope"]
         assert (mark.status, mark.points) == ("needs_attention", None)
-        assert "`nowhere`" in mark.message
+        assert "nowhere" in mark.message
 
 
 def test_text_under_no_question_is_not_passed_over_as_blank(kit):

@@ -10,10 +10,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from autograder.cells import Cell
 from autograder.repair.display import inert, notebook_for_staff
 from autograder.repair.notebook import Unusable, read_notebook
 from autograder.repair.work import Work
+from autograder.runner import Cell
 from autograder.sandbox.channel import SIZES, Channel
 from autograder.sandbox.peer import Peer, RemoteError
 from autograder.sandbox.wire import Decoder, Encoder, Garbled
@@ -165,7 +165,7 @@ def test_the_order_of_labeled_cells_does_not_change_the_answers(random):
     shuffled = Homework()
     random.shuffle(shuffled.cells)
     work, clean = (Work(lesson(), read_notebook(each).cells) for each in (shuffled.save(), CLEAN))
-    assert {name: work.text(name) for name in WRITTEN} == WRITTEN
+    assert {name: work.written.text(name) for name in WRITTEN} == WRITTEN
     lines = [
         {k: set(v.splitlines()) for k, v in each.substance().items()} for each in (work, clean)
     ]

@@ -1,10 +1,13 @@
 """Notebook cells as plain values, read without nbformat, whose import takes over a second."""
 
+import hashlib
 import json
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 Json = dict[str, Any]
+INLINE_PICTURE = re.compile(r"data:(image/[\w.+-]{1,30});base64,([A-Za-z0-9+/=]+)")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,25 @@ def cells_of(notebook: Json) -> list[Cell]:
     ]
 
 
+def with_pictures_attached(cell: Cell) -> Cell:
+    """The cell with its pasted pictures as Jupyter stores them: beside its text, not in it.
+
+    Colab and some other editors put a picture's bytes into the text itself.
+    """
+    if "data:image/" not in cell.source:
+        return cell
+    already = cell.saved.get("attachments")
+    attachments = dict(already) if isinstance(already, dict) else {}
+
+    def attach(picture: re.Match[str]) -> str:
+        name = "pasted-" + hashlib.sha256(picture[2].encode()).hexdigest()[:12]
+        attachments[name] = {picture[1]: picture[2]}
+        return f"attachment:{name}"
+
+    source = INLINE_PICTURE.sub(attach, cell.source)
+    return replace(cell, source=source, saved={**cell.saved, "attachments": attachments})
+
+
 def dig(value: Any, *keys: str) -> Any:
     """`value[key1][key2]...`, or None where the path breaks off."""
     for key in keys:
@@ -38,7 +60,7 @@ def dig(value: Any, *keys: str) -> Any:
     return value
 
 
-def gist(line: str) -> str:
+def normalize_line(line: str) -> str:
     """A line without what exports add to it: comment signs, quotes and white space."""
     return line.strip("#\"' \t\xa0")
 
