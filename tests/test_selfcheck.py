@@ -1,6 +1,5 @@
 """`check` and `hint`, typed into an IPython shell as a student would."""
 
-
 import pytest
 
 from tests.support import RIGHT_SLOPE, WRONG_SLOPE

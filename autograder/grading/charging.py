@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from autograder.runner import Attempt, Notebook
 
@@ -10,10 +11,36 @@ StandIns = Sequence[tuple[str, str]]
 MAX_HELPERS_TRIED = 4
 
 
-def charged_once(
+def charge_once(
+    notebook: Notebook, attempt: Callable[[str, StandIns], Attempt]
+) -> dict[str, Attempt]:
+    """Each exercise's best attempt.
+
+    An answer that calls a later one has a second turn, once that one is graded. Of answers that
+    only call each other, the first is charged.
+    """
+    graded: dict[str, Attempt] = {}
+
+    def grade(name: str) -> None:
+        others = {other: each for other, each in graded.items() if other != name}
+        graded[name] = _best(notebook, name, others, partial(attempt, name))
+
+    names, regraded = list(notebook.handout.exercises), False
+    for name in names:
+        grade(name)
+    for place, name in enumerate(names):
+        if (first := graded[name]).share < 1:
+            later = notebook.uses(name).intersection(names[place + 1 :])
+            if any(_is_flawed(graded[other]) for other in later) or (regraded and first.doubt):
+                grade(name)
+                regraded = True
+    return graded
+
+
+def _best(
     notebook: Notebook,
     exercise: str,
-    graded: Mapping[str, Attempt | None],
+    graded: Mapping[str, Attempt],
     attempt_with: Callable[[StandIns], Attempt],
 ) -> Attempt:
     """The exercise's best attempt, given how the `graded` exercises fared.
@@ -45,28 +72,28 @@ def charged_once(
     return _with_repair_noted(replace(best, doubt=next(filter(None, doubts), "")))
 
 
-def _is_flawed(attempt: Attempt | None) -> bool:
+def _is_flawed(attempt: Attempt) -> bool:
     """Also if it passed only as it stood earlier: its callers meet it as it stands at the end."""
-    return not attempt or attempt.share < 1 or bool(attempt.run.plan.repair)
+    return attempt.share < 1 or bool(attempt.run.plan.repair)
 
 
 def _may_stand_in(
-    notebook: Notebook, name: str, caller: str, graded: Mapping[str, Attempt | None]
+    notebook: Notebook, name: str, caller: str, graded: Mapping[str, Attempt]
 ) -> bool:
     """Handing the work on to a later exercise, and leaving that blank, is no answer."""
     order, attempt = list(notebook.handout.exercises), graded[name]
-    is_blank = attempt is not None and not attempt.run.definition and not notebook.definitions(name)
+    is_blank = not attempt.run.definition and not notebook.definitions(name)
     return not is_blank or order.index(name) < order.index(caller)
 
 
 def _shared_helpers(
-    notebook: Notebook, exercise: str, replaced: list[str], graded: Mapping[str, Attempt | None]
+    notebook: Notebook, exercise: str, replaced: list[str], graded: Mapping[str, Attempt]
 ) -> Iterator[tuple[str, str]]:
     """Each helper that may hold a mistake that is charged already, with the answer that paid."""
     helpers = notebook.uses(exercise, replaced) - notebook.handout.exercises.keys()
     if not helpers:
         return
-    paid = [name for name, x in graded.items() if x and x.share < 1 and x.details and not x.doubt]
+    paid = [name for name, x in graded.items() if x.share < 1 and x.details and not x.doubt]
     for helper in sorted(helpers):
         for other in paid:
             if helper in notebook.uses(other):

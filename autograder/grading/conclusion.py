@@ -43,9 +43,8 @@ def conclusion(exercise: Exercise, attempt: Attempt, diagnose: Callable[[], Any]
         return {"status": Status.PASSED, "points": exercise.points, "message": message}
     points = round(exercise.points * attempt.share, 2)
     if attempt.doubt:
-        raise GraderError(
-            f"{attempt.doubt}. As it ran here, it earns {points:g} of {exercise.points:g}"
-        )
+        so_far = f". As it ran here, it earns {points:g} of {exercise.points:g}" if tested else ""
+        raise GraderError(attempt.doubt + so_far)
     if not attempt.share and (flaw := flaw_in_form(attempt.run)):
         return {"status": Status.WRONG, "points": 0, "message": f"`{name}` {flaw}"}
     if not attempt.was_attempted:

@@ -2,12 +2,12 @@
 
 import importlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from autograder.grading.answer import Answer, Runners
-from autograder.grading.charging import charged_once
+from autograder.grading.charging import StandIns, charge_once
 from autograder.grading.conclusion import TestedAnswer, conclusion
 from autograder.grading.suite import Suite
 from autograder.lesson import Exercise, Lesson, Question
@@ -16,17 +16,6 @@ from autograder.runner import Attempt, Plan, Run, Runner
 from autograder.sandbox.launcher import Sandbox
 from autograder.sandbox.watchdog import GraderError
 from autograder.standing import Mark, Status
-
-
-@dataclass
-class Progress:
-    """How far the grading of one notebook has come."""
-
-    runner: Runner
-    # By exercise, in the order of finishing. None if the grader failed on it.
-    attempts: dict[str, Attempt | None] = field(default_factory=dict)
-    errors: dict[str, str] = field(default_factory=dict)
-    begun: set[str] = field(default_factory=set)
 
 
 class Examiner:
@@ -40,22 +29,20 @@ class Examiner:
 
     def marks(self, work: Work) -> tuple[list[Mark], list[str]]:
         """A mark for each exercise and question, and a sentence on each repair that was made."""
-        progress = Progress(self.runners.of(work.notebook))
-        for name in self.exercises:
-            self._attempt(name, progress)
+        runner = self.runners.of(work.notebook)
+        attempts = charge_once(work.notebook, partial(self._attempt, runner))
         marks = [
             _mark_question(item, work)
             if isinstance(item, Question)
-            else self._mark_exercise(item, work, progress)
+            else self._mark_exercise(item, work, runner, attempts[item.id])
             for item in self.lesson.items
         ]
-        return marks, _repairs(progress)
+        return marks, _repairs(attempts)
 
     def mark(self, work: Work, name: str) -> Mark:
         """One exercise's mark, with no allowance for mistakes in others."""
-        progress = Progress(self.runners.of(work.notebook), begun=self.exercises.keys() - {name})
-        self._attempt(name, progress)
-        return self._mark_exercise(self.exercises[name], work, progress)
+        runner = self.runners.of(work.notebook)
+        return self._mark_exercise(self.exercises[name], work, runner, self._attempt(runner, name))
 
     def share(self, work: Work, name: str) -> float:
         return self.runners.of(work.notebook).best(name, self._test).share
@@ -72,32 +59,23 @@ class Examiner:
             answer.process.mirrors_changes = True
             return getattr(self.selfcheck, action)(answer, self.lesson.id, plan.exercise)
 
-    def _attempt(self, name: str, progress: Progress) -> None:
-        """Try the exercises that it calls first. In a circle of calls, one gets no stand-in."""
-        if name in progress.begun:
-            return
-        progress.begun.add(name)
-        uses = progress.runner.notebook.uses(name)
-        for other in self.exercises:
-            if other in uses:
-                self._attempt(other, progress)
+    def _attempt(self, runner: Runner, name: str, stand_ins: StandIns = ()) -> Attempt:
+        """A fault of the grader leaves the attempt in doubt."""
         try:
-            self._require_sound_tests(name)
-            best = partial(progress.runner.best, name, self._test)
-            progress.attempts[name] = charged_once(
-                progress.runner.notebook, name, progress.attempts, best
-            )
+            if runner.notebook.definitions(name) or runner.first_plan(name).in_ipython:
+                self._require_sound_tests(name)
+            return runner.best(name, self._test, stand_ins)
         except GraderError as error:
-            progress.attempts[name], progress.errors[name] = None, str(error)
+            return replace(runner.nothing_run(name), doubt=str(error))
 
-    def _mark_exercise(self, exercise: Exercise, work: Work, progress: Progress) -> Mark:
-        name, attempt = exercise.id, progress.attempts[exercise.id]
-        source = work.source(name, attempt.run.definition if attempt else None)
+    def _mark_exercise(
+        self, exercise: Exercise, work: Work, runner: Runner, attempt: Attempt
+    ) -> Mark:
+        name = exercise.id
+        source = work.source(name, attempt.run.definition)
         mark = partial(Mark, name, max_points=exercise.points, answer=source)
+        diagnose = partial(self.on_examples, "diagnose", runner, attempt.run.plan)
         try:
-            if not attempt:
-                raise GraderError(progress.errors[name])
-            diagnose = partial(self.on_examples, "diagnose", progress.runner, attempt.run.plan)
             return mark(**conclusion(exercise, attempt, diagnose))
         except GraderError as error:
             message = f"`{name}` could not be graded: {error}."
@@ -131,11 +109,11 @@ class Examiner:
         return ""
 
 
-def _repairs(progress: Progress) -> list[str]:
+def _repairs(attempts: dict[str, Attempt]) -> list[str]:
     """A repair that several answers needed is told once."""
     needed_by: dict[str, dict[str, None]] = {}
-    for name, attempt in progress.attempts.items():
-        for repair in attempt.run.repairs if attempt else ():
+    for name, attempt in attempts.items():
+        for repair in attempt.run.repairs:
             needed_by.setdefault(repair, {})[name] = None
     return [f"For {_listed(list(names))}: {repair}" for repair, names in needed_by.items()]
 

@@ -25,13 +25,13 @@ from autograder.standing import Mark, Status
 MOST_MEMORY_MB = 400
 # Made by setup.sh. Student code needs to read them.
 PYTHON_FOLDERS = ("python", "venv")
-OUR_FAULT = "The grader failed. This is not your fault, and not a zero: please tell the staff."
+FOR_STAFF = "The grader could not score this by itself. That is not a zero: please tell the staff."
 
 
 def main(root: Path) -> int:
     results = root / "results" / "results.json"
     # With no score, Gradescope flags an autograder error instead of recording a zero.
-    write(results, json.dumps({"output": OUR_FAULT}))
+    write(results, json.dumps({"output": FOR_STAFF}))
     # Among these is submission_metadata.json, which holds the results of earlier uploads.
     for private in root.iterdir():
         if private.name not in PYTHON_FOLDERS and not private.is_symlink():
@@ -75,7 +75,7 @@ def _unreadable(cause: str) -> dict[str, Any]:
 
 def _report(marks: list[Mark], repairs: tuple[str, ...], visible: bool) -> dict[str, Any]:
     if faults := [mark.message for mark in marks if mark.points is None]:
-        return {"output": "\n".join([OUR_FAULT, *faults]), "output_format": "text"}
+        return {"output": "\n".join([FOR_STAFF, *faults]), "output_format": "text"}
     return {
         "score": round(sum(mark.points or 0 for mark in marks), 4),
         "output": "\n".join(["Your notebook was read. Staff mark the written answers.", *repairs]),

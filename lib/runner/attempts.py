@@ -61,7 +61,7 @@ class Runner:
 
         if plan := plans.shortcut(self.notebook, exercise):
             if not self.notebook.definitions(exercise):
-                return Attempt(Run(self.notebook, plan, self.limits, self.cuts, finished=True))
+                return self.nothing_run(exercise)
             if (plain := attempt(plan)).details is not None:
                 return plain
         best = first = attempt(plans.as_written(self.notebook, exercise))
@@ -76,6 +76,10 @@ class Runner:
                 best = other
         # An answer that is itself ended has a fault of its own, whatever else went wrong.
         return best if best.share == 1 or best.aborted else replace(best, doubt=doubt)
+
+    def nothing_run(self, exercise: str) -> Attempt:
+        plan = Plan(exercise, (), in_ipython=False)
+        return Attempt(Run(self.notebook, plan, self.limits, self.cuts, finished=True))
 
     def first_plan(self, exercise: str) -> Plan:
         """The plan with no repairs."""

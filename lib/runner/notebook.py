@@ -141,7 +141,14 @@ class Notebook:
 
         What it uses only through the `replaced` exercises is left out.
         """
-        reached = self.reach([exercise], lambda step: step.statement.binds.isdisjoint(replaced))
+        own_functions = {name for step in self.steps if step.own for name in step.statement.defines}
+
+        def counts(step: Step) -> bool:
+            # A provided cell that takes over a helper's name by chance is no part of the helper.
+            collides = not step.own and not own_functions.isdisjoint(step.statement.binds)
+            return not collides and step.statement.binds.isdisjoint(replaced)
+
+        reached = self.reach([exercise], counts)
         own = {
             name
             for name in reached

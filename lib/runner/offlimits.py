@@ -29,7 +29,9 @@ def forbid(names: list[str], trip: Callable[[int], Any]) -> None:
         wire = eval(f"lambda *args, **kwargs: _off_limits({index})", {})
         if "." in name:
             _wire_function(name, wire)
-        elif name in sys.modules:
+        elif name in sys.stdlib_module_names:  # NumPy itself may be using it.
+            sys.modules.pop(name, None)
+        else:
             _wire_package(name, wire)
     sys.meta_path.insert(0, Guard)
 

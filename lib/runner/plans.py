@@ -75,19 +75,29 @@ def up_to_checks(notebook: Notebook, whole: Plan, definition: Step) -> Iterator[
         i for i, x in cells[max(definition.cell, 0) :] if x.kind == "code" and call in x.source
     ]
     for last_cell in dict.fromkeys(checks[:1] + checks[-1:] or [definition.cell]):
-        kept = [x for x in whole.steps if x.cell <= last_cell or x.origin == Origin.MISNAMED]
-        later = sorted(set(whole.steps) - set(kept), key=lambda step: step.position)
-        bound = {name for step in kept for name in step.statement.binds}
-        # Helpers that are first defined further down still count.
-        first_bound = reached - bound - BUILT_IN
-        added = [step for step in later if step.statement.binds & first_bound]
-        changes = (x for x in later if x not in added and _may_change(notebook, x, reached))
+        kept = _as_it_stood(notebook, whole, last_cell)
+        changes = (x for x in whole.steps if x not in kept and _may_change(notebook, x, reached))
         if change := next(changes, None):
             repair = (
                 f"It was graded as it stood at its `check`, before `{change.statement.first_line}` "
                 "and the cells after that changed what it uses."
             )
-            yield replace(whole, steps=(*kept, *added), repair=repair)
+            yield replace(whole, steps=tuple(x for x in whole.steps if x in kept), repair=repair)
+
+
+def _as_it_stood(notebook: Notebook, whole: Plan, last_cell: int) -> set[Step]:
+    """The steps up to that cell, and later ones that only supply a name which was still missing."""
+
+    def is_early(step: Step) -> bool:
+        return step.cell <= last_cell or step.origin == Origin.MISNAMED
+
+    taken = BUILT_IN.union(*(step.statement.binds for step in whole.steps if is_early(step)))
+
+    def counts(step: Step) -> bool:
+        return is_early(step) or taken.isdisjoint(step.statement.binds)
+
+    needed = notebook.reach([whole.exercise], counts)
+    return {x for x in whole.steps if is_early(x) or (counts(x) and x.statement.binds & needed)}
 
 
 def alone(notebook: Notebook, exercise: str, definition: Step | None) -> Plan | None:
@@ -95,7 +105,9 @@ def alone(notebook: Notebook, exercise: str, definition: Step | None) -> Plan | 
     names = notebook.reach([exercise])
     steps = {step for name in names for step in notebook.binders[name]}
     last = notebook.binders[exercise][-1:]
-    if names & notebook.data or not last or definition not in (None, last[0]):
+    if names & notebook.data or not last or not _is_finished_function(last[0]):
+        return None
+    if definition not in (None, last[0]):
         return None
     if any(step.origin != Origin.CODE_CELL for step in steps):
         return None

@@ -230,20 +230,22 @@ class Run:
 
     def _undo_accidents(self) -> None:
         """Give names their meaning back, and retry what failed for want of a later cell."""
+        # Student code can reply anything here, and these names go into feedback.
+        restored = [name for name in self.process.command("restore") if name in self._protected]
         for _ in range(MAX_RETRY_ROUNDS):
-            for name in self.process.command("restore"):
-                self.repairs.append(f"The name `{name}` was given back its earlier meaning.")
-            retried = [step for step in self._worth_retrying() if self._run_step(step, 0)]
+            retried = [x for x in self._worth_retrying(restored) if self._run_step(x, 0)]
             for step in retried:
                 self.repairs.append(f"`{step.statement.first_line}` was run again at the end.")
             if not retried:
                 break
+        for name in restored:
+            self.repairs.append(f"The name `{name}` was given back its earlier meaning.")
         for name in self.plan.absent:
             self.repairs.append(f"The grader lacks `{name}`, and passed over its import.")
 
-    def _worth_retrying(self) -> list[Step]:
+    def _worth_retrying(self, restored: list[str]) -> list[Step]:
         """The failed steps that the answer may need, unless a later one has taken their place."""
-        rebound: set[str] = set()
+        rebound = set(restored)
         steps = []
         for step in reversed(self.plan.steps):
             each = step.statement

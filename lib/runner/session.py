@@ -131,11 +131,12 @@ class Session:
         """Set the tripwires, and return the answer. `imported` gives each import's package."""
         vars(builtins).update(input=lambda prompt="": "")
         self.off_limits = off_limits
-        for each, package in imported.items():
-            value = self.namespace.get(each)
-            if package in off_limits and value is not None and self._is_from_library(value):
-                self.withdrawn[each] = package
-                del self.namespace[each]
+        for names in [self.namespace, *self._helper_namespaces()]:
+            for each, value in list(names.items()):
+                package = self._package_of(value, imported.get(each, ""))
+                if package in off_limits:
+                    self.withdrawn[each] = package
+                    del names[each]
         forbid(off_limits, self.on_off_limits)
         if name in self.withdrawn:
             return lambda *given: self.on_off_limits(off_limits.index(self.withdrawn[name]))
@@ -171,6 +172,19 @@ class Session:
         if name in self.exercises:
             return callable(value) and not self._is_from_library(value)
         return callable(value) or isinstance(value, ModuleType)
+
+    def _helper_namespaces(self) -> list[dict[str, Any]]:
+        homes = [] if not self.shell else [getattr(x, "__dict__", {}) for x in sys.modules.values()]
+        return [names for names in homes if str(names.get("__file__")).startswith(self.folder)]
+
+    def _package_of(self, value: Any, imported_from: str) -> str:
+        """Compiled functions may not tell, and then the notebook's import does."""
+        with suppress(Exception):
+            if isinstance(value, ModuleType):
+                return value.__name__.partition(".")[0]
+            if callable(value):
+                return str(getattr(value, "__module__", imported_from)).partition(".")[0]
+        return ""
 
     def _is_from_library(self, value: Any) -> bool:
         with suppress(Exception):  # A student's object may do anything when it is looked at.

@@ -244,6 +244,8 @@ HARMLESS = {
     "answers in an uploaded module": {"hw.ipynb": Homework(fit_slope="from mine import fit_slope").save(), "mine.py": f"import numpy as np\n{RIGHT_SLOPE}".encode()},
     "helper written by a cell": slope("one()", before="from helpers import one").add("%%writefile helpers.py\ndef one(): return 1", SETUP),
     "thread pool of multiprocessing": slope("with ThreadPool(2) as pool:\n    pool.map(abs, x)", before="from multiprocessing.pool import ThreadPool"),
+    "helper's name taken by a failing loop": slope("one()", before="def one(): pass").add("for one in [2]: fit_slope(x_small, y_small)"),
+    "helper's name taken by a provided cell": slope("w()", before="def w(): pass"),
     "error above the answer": slope(before="print(undefined)"),
     "picture pasted in colab": Homework(read_the_residuals=f"See: ![image.png](data:image/png;base64,{'A' * 900_000})"),
     "picture in a script": {"hw.py": exported("colab", Homework(read_the_residuals=f'See: <img src="data:image/jpeg;base64,{"A" * 2_900_000}">'))},
@@ -268,6 +270,7 @@ LOSES_ONE = {
     "wrong and called by keyword": (
         Homework(fit_slope="def fit_slope(a, b):\n    return 0", fit_hinged_slope="def fit_hinged_slope(x, y, x0, y0):\n    return fit_slope(b=y - y0, a=x - x0)"),
         "returned 0"),
+    "blank with a broken draft": (Homework(fit_slope=None).add("def fit_slope(x, y)\n    w = "), "syntax error"),
     "deleted": (Homework().delete(ANSWER), "not attempted"),
     "syntax error": (Homework(fit_slope="def fit_slope(x, y)\n    return 1"), "syntax error"),
     "body at the margin": (Homework(fit_slope='def fit_slope(x, y):\n    """Slope."""\nreturn x @ y / (x @ x)'), "not indented"),

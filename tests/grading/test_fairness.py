@@ -358,3 +358,26 @@ def test_a_judge_left_at_any_moment_cleans_up_quietly(kit, redraw, tmp_path, mon
         judge.close()
         assert not list(tmp_path.iterdir())
     assert not capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("body", "points"),
+    [("list(accumulate([1]))", 0), ("list(np.ndindex(2, 2)), np.block([[np.eye(2)]])", 1)],
+)
+def test_a_standard_module_can_be_off_limits_while_numpy_uses_it(body, points):
+    other = built_lesson(shipped(), "05_polynomial_features")
+    source = f"""import math
+from itertools import *
+def count_monomials(d, degree):
+    {body}
+    return math.comb(d + degree, d)"""
+    content = filled_in(other.solved, {"count_monomials": source})
+    assert (
+        BENCH.ask(author_kit(shipped(), other), "mark", content, "count_monomials").points == points
+    )
+
+
+def test_a_stray_name_from_a_later_cell_does_not_get_a_mistake_charged_twice(kit):
+    """The cell that sets `x0` calls `fit_hinged_slope`, which calls `fit_slope`."""
+    found = marks(kit, Homework(fit_slope="def fit_slope(x, y):\n    return x @ y / x0"))
+    assert (found["fit_slope"].points, found["fit_hinged_slope"].points) == (0, 3)
