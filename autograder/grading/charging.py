@@ -31,7 +31,7 @@ def charge_once(
     for place, name in enumerate(names):
         if (first := graded[name]).share < 1:
             later = notebook.uses(name).intersection(names[place + 1 :])
-            if any(_is_flawed(graded[other]) for other in later) or (regraded and first.doubt):
+            if any(graded[other].is_flawed for other in later) or (regraded and first.doubt):
                 grade(name)
                 regraded = True
     return graded
@@ -49,7 +49,7 @@ def _best(
     shares with such an answer has no solution, so staff are asked where the mistake lies.
     """
     uses = notebook.uses(exercise)
-    flawed = [name for name, attempt in graded.items() if _is_flawed(attempt)]
+    flawed = [name for name, attempt in graded.items() if attempt.is_flawed]
     called = [
         name for name in flawed if name in uses and _may_stand_in(notebook, name, exercise, graded)
     ]
@@ -70,11 +70,6 @@ def _best(
     doubts = [best.doubt, *(_doubt_on_helper(*pair) for pair in shared)]
     doubts += [_doubt_on_options(notebook, name) for name in called]
     return _with_repair_noted(replace(best, doubt=next(filter(None, doubts), "")))
-
-
-def _is_flawed(attempt: Attempt) -> bool:
-    """Also if it passed only as it stood earlier: its callers meet it as it stands at the end."""
-    return attempt.share < 1 or bool(attempt.run.plan.repair)
 
 
 def _may_stand_in(

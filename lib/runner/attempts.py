@@ -33,6 +33,11 @@ class Attempt:
     doubt: str = ""
 
     @property
+    def is_flawed(self) -> bool:
+        """Whether its callers meet a wrong function: also if it passes only as it stood earlier."""
+        return self.share < 1 or bool(self.run.plan.repair)
+
+    @property
     def was_attempted(self) -> bool:
         """A blank `def` is tested too, in case it is not what it seems, but is no attempt."""
         return self.details is not None and bool(self.share or self.run.definition or self.aborted)

@@ -15,9 +15,10 @@ from functools import cached_property
 from .cells import Cell
 from .effects import INTERPRETER, RANDOM, UNKNOWN_NAMES
 from .handout import ANSWER_SUFFIX, Handout
-from .statements import WORD, Statement, split_cell
+from .statements import Statement, split_cell
 
 FENCE = re.compile(r"^```.*$", re.MULTILINE)
+ATTRIBUTE = re.compile(r"\.([^\W\d]\w*)")
 TEXT_DEF = re.compile(r"^def (\w+)\(", re.MULTILINE)
 WRITES_A_MODULE = re.compile(r"\A\s*%%(?:write)?file .*\.py\s*\n")
 # How alike two names must be for one to pass as a misspelling of the other.
@@ -175,7 +176,7 @@ class Notebook:
         for statement in statements:
             own = origin == Origin.HELPER_FILE or statement.source not in self.handout.statements
             if own and self._helper_modules:  # So that `helpers.mse` counts as a use of `mse`.
-                inner = {x for x in WORD.findall(statement.source) if f".{x}" in statement.source}
+                inner = set(ATTRIBUTE.findall(statement.source))
                 statement = replace(statement, reads=statement.reads | inner)
             step = Step(statement, len(self.steps), cell, origin, own)
             self.steps.append(step)
@@ -188,14 +189,12 @@ class Notebook:
 
     def _add_code_in_text_cells(self) -> None:
         """A text cell counts if it defines a function that is needed, and that no code defines."""
+        needed = set(self.handout.exercises).union(*(step.statement.calls for step in self.steps))
         for index, cell in reversed(list(enumerate(self.cells))):
-            names = TEXT_DEF.findall(cell.source) if cell.kind != "code" else []
-            needed = (
-                name in self.handout.exercises or any(name in x.statement.calls for x in self.steps)
-                for name in names
-                if not self.definitions(name)
+            names = needed.intersection(
+                TEXT_DEF.findall(cell.source) if cell.kind != "code" else ()
             )
-            if any(needed) and cell not in self.handout.cells:
+            if not all(map(self.definitions, names)) and cell not in self.handout.cells:
                 statements = split_cell(FENCE.sub("", cell.source)).statements
                 self._add((x for x in statements if x.is_python), index, Origin.TEXT_CELL)
 

@@ -10,8 +10,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from lib.selfcheck import values
 
 Function = Callable[..., Any]
@@ -105,8 +103,8 @@ def quietly() -> Iterator[None]:
     with (
         contextlib.redirect_stdout(sink),
         contextlib.redirect_stderr(sink),
-        warnings.catch_warnings(action="ignore"),
-        np.errstate(all="ignore"),
+        # Not "ignore": a notebook that turns warnings into errors does so for the grader too.
+        warnings.catch_warnings(record=True),
     ):
         yield
 

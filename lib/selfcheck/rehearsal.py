@@ -43,6 +43,7 @@ class Finding:
     message: str = ""
     # The code that defines the answer.
     definition: str = ""
+    is_flawed: bool = False
     repairs: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -106,7 +107,7 @@ def _finding(attempt: Attempt, limits: Limits) -> Finding:
     elif not attempt.was_attempted:
         finding = Finding("not_attempted")
     finding.definition = run.definition.statement.source if run.definition else ""
-    finding.repairs = run.repairs
+    finding.repairs, finding.is_flawed = run.repairs, attempt.is_flawed
     if doubt := attempt.doubt or run.doubt:
         finding.warnings.append(f"The grader may have to leave it to staff, since {doubt}.")
     elif run.seconds_used > WARNING_SHARE * limits.notebook_seconds:

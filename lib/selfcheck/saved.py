@@ -57,11 +57,11 @@ def _rehearsed(path: Path, lesson: str) -> Iterator[Finding]:
 
 
 def _report_exercises(notebook: Notebook, findings: dict[str, Finding]) -> None:
-    failing = {name for name, finding in findings.items() if finding.state != "passed"}
+    failing = {name for name, finding in findings.items() if finding.is_flawed}
     for name, finding in findings.items():
         _say_finding(name, finding)
         if finding.state == "wrong" and (called := sorted(notebook.uses(name) & failing)):
-            say(" ", f"It calls `{called[0]}`, which fails too. Mend that first.")
+            say(" ", f"It calls `{called[0]}`, which fails too after Run All. Mend that first.")
         if remark := _other_version(notebook, name, finding):
             say(" ", remark)
         for repair in finding.repairs:

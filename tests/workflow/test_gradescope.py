@@ -54,7 +54,9 @@ def autograde(root, content):
     run, peak = psutil.Popen(["./run_autograder"], cwd=root, env=environment), 0
     while run.poll() is None:
         with contextlib.suppress(psutil.Error):
-            peak = max(peak, sum(p.memory_info().rss for p in [run, *run.children(recursive=True)]))
+            peak = max(
+                peak, sum(p.memory_full_info().pss for p in [run, *run.children(recursive=True)])
+            )
         time.sleep(0.005)
     results = json.loads((root / "results" / "results.json").read_text())
     assert results.keys() <= TOP_KEYS
@@ -74,8 +76,10 @@ def test_setup_builds_an_environment_that_grades(root):
     assert "divided the total" in failed["output"] and failed["visibility"] == "after_published"
 
 
-def test_a_greedy_answer_stays_within_768_mb(root):
-    results, peak = autograde(root, slope("kept = []\nwhile 1: kept.append(np.ones(10**6))").save())
+@pytest.mark.parametrize("before", ["", "%matplotlib inline"], ids=["plain", "in IPython"])
+def test_a_greedy_answer_stays_within_768_mb(root, before):
+    greedy = slope("kept = []\nwhile 1: kept.append(np.ones(10**6))", before=before)
+    results, peak = autograde(root, greedy.save())
     assert results["score"] == 9
     assert 300e6 < peak < 768e6
 
