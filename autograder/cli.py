@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from autograder.commands import course, grading, viewing
+from autograder.commands import course, grading, students, viewing
 from autograder.errors import LinlabError
 
 EXIT_CODES = """\b
@@ -33,7 +33,9 @@ class Linlab(click.Group):
             place = f": {error.filename}" if error.filename else ""
             raise click.ClickException(f"{error.strerror or error}{place}.") from None
         except sqlite3.Error as error:
-            raise click.ClickException(f"gradebook.db cannot be read: {error}.") from None
+            raise click.ClickException(
+                f"gradebook.db cannot be read or written: {error}. It is as it was."
+            ) from None
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)
             ctx.exit(130)
@@ -52,6 +54,8 @@ main = Linlab(
         course.release,
         grading.grade,
         grading.review,
+        students.student,
+        students.late,
         grading.export,
         grading.gradescope,
         course.build,

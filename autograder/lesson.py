@@ -83,3 +83,10 @@ class Lesson:
 def last_function(source: str) -> ast.FunctionDef:
     """The function that an answer's source is about. Helpers come before it."""
     return [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)][-1]
+
+
+def names_lesson(key: str, lesson: str) -> bool:
+    """Return whether `key` is the lesson's id or its number."""
+    number = lesson.partition("_")[0]
+    same_number = key.isdecimal() and number.isdecimal() and int(key) == int(number)
+    return same_number or key.casefold() == lesson.casefold()

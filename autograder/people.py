@@ -1,24 +1,51 @@
-"""Who a student is, as far as the download and the roster tell."""
+"""Who a student is: one id of ours, and the ids that other systems have for them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+# Kinds of alias, beside the numbers that an LMS gives out, whose kind is the LMS's name.
+EMAIL = "email"
+# A username or student number, as an LMS's file gives it.
+CAMPUS_ID = "campus id"
+# Typed by staff, as a folder's name or in a roster. It may be an id of any kind.
+ANY_ID = "id"
+
+
+class Alias(NamedTuple):
+    kind: str
+    value: str
+    # The one lesson that it holds for, as a Moodle participant number does.
+    lesson: str = ""
+
+    @property
+    def is_lms_number(self) -> bool:
+        """Nobody has two of these for one lesson, and nobody shares theirs."""
+        return self.kind not in (EMAIL, CAMPUS_ID, ANY_ID)
+
+
+def alias(kind: str, value: str) -> Alias:
+    return Alias(EMAIL, value.casefold()) if "@" in value[1:] else Alias(kind, value)
 
 
 @dataclass(frozen=True)
 class Person:
-    # Names folders and gradebook rows, so it holds only letters, digits and `._@+-`.
+    # It names folders and gradebook rows, so it holds only letters, digits and `._@+-`.
     id: str
     name: str = ""
-    email: str = ""
-    # "canvas", "moodle", "blackboard", "brightspace", "gradescope", or "" for plain folders.
-    lms: str = ""
-    # The id exactly as the download spells it.
-    lms_id: str = ""
-    # Their other ids, such as a username, from a roster or a gradebook file.
-    aliases: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    aliases: tuple[Alias, ...] = ()
 
+    @property
+    def email(self) -> str:
+        return next((each.value for each in self.aliases if each.kind == EMAIL), "")
 
-def keys_of(person: Person) -> list[str]:
-    """All that staff may call them by, in lower case."""
-    return [
-        key.casefold() for key in (person.id, person.lms_id, person.email, *person.aliases) if key
-    ]
+    @property
+    def keys(self) -> list[str]:
+        """Return all that staff may call them by, in lower case."""
+        return [key.casefold() for key in (self.id, *(each.value for each in self.aliases))]
+
+    def in_lesson(self, lesson: str) -> "Person":
+        """Return them without the numbers that hold for other lessons only."""
+        return replace(self, aliases=tuple(x for x in self.aliases if x.lesson in ("", lesson)))
+
+    def known_as(self, *more: Alias) -> "Person":
+        return replace(self, aliases=tuple(dict.fromkeys([*self.aliases, *more])))

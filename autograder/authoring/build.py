@@ -13,10 +13,10 @@ from autograder.authoring.proof import flaws, record_key, seed_flaws
 from autograder.authoring.source import read_source
 from autograder.errors import LinlabError
 from autograder.files import digest_of, write, write_tree
-from autograder.grading.kit import Kit, tests_for
+from autograder.grading.spec import GradingSpec, tests_for
 from autograder.lesson import Lesson
 from autograder.runner import Json, serialize
-from autograder.sandbox.confinement import Confinement, obstacle
+from autograder.sandbox.confinement import Confinement, unavailable_reason
 
 # Parts of `lib` that no figure depends on.
 DRAWS_NOTHING = ("runner/", "selfcheck/")
@@ -28,19 +28,21 @@ def build(material: Material, name: str, seeds: int = 1) -> Lesson:
     solved = read_source(material.source(name))
     lesson = Lesson(name, handout_of(solved), without_notes(solved))
     _require_unique_names(material, lesson)
-    kit = author_kit(material, lesson)
-    key = record_key(kit, read_catalogue(material.catalogue(name), lesson))
+    spec = author_spec(material, lesson)
+    key = record_key(spec, read_catalogue(material.catalogue(name), lesson))
     code = [
         content
-        for file, content in kit.lib.items()
+        for file, content in spec.lib.items()
         if file.endswith((".py", ".csv")) and not file.startswith(DRAWS_NOTHING)
     ]
     origin = {"built_from": digest, "drawn_with": digest_of(*code)}
     key_file = _key_file(origin, key)
-    kit = replace(kit, lib={**kit.lib, f"examples/{name}.json": key_file, **handout_record(lesson)})
-    prove(material, kit, seeds)
+    spec = replace(
+        spec, lib={**spec.lib, f"examples/{name}.json": key_file, **handout_record(lesson)}
+    )
+    prove(material, spec, seeds)
     with tempfile.TemporaryDirectory() as folder:
-        write_tree(Path(folder, "lib"), kit.lib)
+        write_tree(Path(folder, "lib"), spec.lib)
         solved = executed(solved, Path(folder), str(material.source(name)))
         executed(lesson.handout, Path(folder), f"The blank handout of {material.source(name)}")
     settle_outputs(solved, _solved_from_same(material, name, origin))
@@ -51,21 +53,21 @@ def build(material: Material, name: str, seeds: int = 1) -> Lesson:
     return lesson
 
 
-def prove(material: Material, kit: Kit, seeds: int) -> None:
-    name = kit.lesson.id
-    catalogue = read_catalogue(material.catalogue(name), kit.lesson)
-    key = json.loads(kit.lib[f"examples/{name}.json"])["exercises"]
-    found = list(flaws(kit, catalogue, key)) or list(seed_flaws(kit, catalogue, range(1, seeds)))
+def prove(material: Material, spec: GradingSpec, seeds: int) -> None:
+    name = spec.lesson.id
+    catalogue = read_catalogue(material.catalogue(name), spec.lesson)
+    key = json.loads(spec.lib[f"examples/{name}.json"])["exercises"]
+    found = list(flaws(spec, catalogue, key)) or list(seed_flaws(spec, catalogue, range(1, seeds)))
     if found:
         listed = "".join(f"\n- {flaw}" for flaw in found)
         raise LinlabError(f"{material.source(name)} is not sound:{listed}")
 
 
-def author_kit(material: Material, lesson: Lesson) -> Kit:
+def author_spec(material: Material, lesson: Lesson) -> GradingSpec:
     # An author's own answers are trusted, so they also run where nothing can be confined.
-    confinement = Confinement.NONE if obstacle() else Confinement.FULL
+    confinement = Confinement.NONE if unavailable_reason() else Confinement.FULL
     tests, lib = tests_for(lesson.id, material.tests), material.lib([lesson.id])
-    return Kit(lesson, tests, lib, "0", confinement=confinement)
+    return GradingSpec(lesson, tests, lib, "0", confinement=confinement)
 
 
 def built_lesson(material: Material, name: str) -> Lesson:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autograder.errors import LinlabError
 from autograder.files import read_tree
+from autograder.lesson import names_lesson
 
 # Files of `lib` that students should find at the top of their folder.
 STUDENT_FILES = "for_students/"
@@ -81,9 +82,7 @@ def find_lessons(names: Sequence[str], lessons: list[str]) -> list[str]:
 
 def find_lesson(name: str, lessons: list[str], kind: str = "lesson") -> str:
     """The lesson that `name` stands for: its id, its file or its number."""
-    wanted = Path(name).stem.lower()
     for lesson in lessons:
-        number = lesson.partition("_")[0]
-        if wanted in (lesson.lower(), number, number.lstrip("0") or "0"):
+        if names_lesson(Path(name).stem, lesson):
             return lesson
     raise LinlabError(f"There is no {kind} {name!r}. There are: {', '.join(lessons) or 'none'}.")

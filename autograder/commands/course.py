@@ -21,7 +21,7 @@ def demo(folder: Path | None) -> None:
     from autograder.authoring.simulate import simulated_class
     from autograder.commands.grading import run_grading
     from autograder.files import write
-    from autograder.sandbox.confinement import obstacle
+    from autograder.sandbox.confinement import unavailable_reason
     from autograder.workflow import init, release
 
     names = (Path("linlab-demo" + (f"-{n}" if n > 1 else "")) for n in itertools.count(1))
@@ -37,7 +37,7 @@ def demo(folder: Path | None) -> None:
         write(download / f"simulated-{number:02}" / f"{DEMO_LESSON}.ipynb", notebook)
     click.echo(f"Grading {DEMO_SIZE} simulated students: right, mistaken, blank and hanging work.")
     # The simulated answers are the course's own, so they are safe without confinement too.
-    run_grading(course, download, unconfined=bool(obstacle()))
+    run_grading(course, download, unconfined=bool(unavailable_reason()))
     click.echo("\nNext (under uv, put `uv run` in front):")
     click.echo("  linlab open 02        do the lesson yourself, in JupyterLab")
     click.echo("  linlab present 02     see it as live slides")
@@ -98,7 +98,7 @@ def build(lessons: tuple[str, ...], seeds: int) -> None:
 
     from autograder.authoring.build import build
     from autograder.authoring.material import editable, find_lessons
-    from autograder.grading.judge import cores
+    from autograder.grading.worker_pool import cores
 
     material = editable()
     names = find_lessons(lessons, material.lessons)

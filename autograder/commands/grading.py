@@ -1,6 +1,7 @@
 """Commands from the LMS's download to its upload."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,61 +11,92 @@ from autograder.commands.viewing import no_browser_option, port_option
 
 if TYPE_CHECKING:
     from autograder.course.folder import Course
+    from autograder.records.term import Term
+
+unconfined_option = click.option(
+    "--unconfined", is_flag=True, help="Give student code your own rights. Trusted work only."
+)
 
 
 @click.command()
 @click.argument("path", type=click.Path(path_type=Path))
-@click.option("--lesson", default="", metavar="LESSON", help="Grade only this lesson.")
+@click.option(
+    "--lesson",
+    "lessons",
+    multiple=True,
+    metavar="LESSON",
+    help="The lesson that PATH is for. May be repeated.",
+)
 @click.option("--student", default="", metavar="ID", help="Whose work a single notebook is.")
 @click.option("--redraw", is_flag=True, help="Also run every cell, for fresh figures in review.")
 @click.option("--cluster", default="", metavar="ADDRESS", help="Grade on this Dask scheduler.")
-@click.option(
-    "--unconfined", is_flag=True, help="Give student code your own rights. Trusted work only."
-)
+@unconfined_option
 def grade(
-    path: Path, lesson: str, student: str, redraw: bool, cluster: str, unconfined: bool
+    path: Path, lessons: tuple[str, ...], student: str, redraw: bool, cluster: str, unconfined: bool
 ) -> None:
     """Grade an LMS download, a folder or one notebook.
 
     PATH is a zip from Canvas, Moodle, Blackboard, Brightspace or Gradescope, a folder
     PATH/<student>/<any name>.ipynb, nbgrader's submitted or exchange folder, or one file.
 
+    If it could be for more than one lesson, nothing is changed and you are asked for --lesson.
+
     Scores go into the gradebook and results/<lesson>/. Running it again is safe: only what has
     changed is graded, and manual marks stay.
     """
-    from autograder.course.folder import current_course
-
-    run_grading(current_course(), path, lesson, student, redraw, cluster, unconfined)
+    run_grading(checked_course(), path, lessons, student, redraw, cluster, unconfined)
 
 
 def run_grading(
     course: "Course",
     path: Path,
-    lesson: str = "",
+    lessons: Sequence[str] = (),
     student: str = "",
     redraw: bool = False,
     cluster: str = "",
     unconfined: bool = False,
 ) -> None:
     from autograder.commands.summary import print_list, print_overview
-    from autograder.grading.cluster import dask_cluster, this_machine
-    from autograder.grading.judge import require_confinement
-    from autograder.grading.kit import course_kit
+    from autograder.grading.executors import dask_cluster, this_machine
+    from autograder.grading.spec import course_spec
+    from autograder.grading.worker_pool import require_confinement
+    from autograder.records.opening import open_term
     from autograder.sandbox.confinement import Confinement
     from autograder.workflow import collect, grade, publish
 
     if not unconfined and not cluster:
         require_confinement()
-    _check_settings(course)
-    only = lesson and _released(course, lesson)
+    named = [released(course, name) for name in lessons]
     confinement = Confinement.NONE if unconfined else Confinement.FULL
-    with course.locked(), dask_cluster(cluster) if cluster else this_machine() as place:
-        receipts, remarks = collect.collect(course, path, only, student)
-        print_list("Remarks on the download", remarks)
-        for name in sorted({receipt.lesson for receipt in receipts}):
-            kit = course_kit(course, name, confinement, redraw)
-            run = grade.grade(course, kit, [r for r in receipts if r.lesson == name], place)
-            print_overview(publish.publish(course, name, remarks), run, course.results(name))
+    with (
+        open_term(course) as term,
+        dask_cluster(cluster) if cluster else this_machine() as executor,
+    ):
+        collected = collect.collect(term, path, named, student)
+        print_list("Remarks on the download", collected.remarks)
+        for name in collected.lessons:
+            summary = grade.grade(term, course_spec(course, name, confinement, redraw), executor)
+            print_overview(
+                publish.publish(term, name, collected.remarks), summary, course.results(name)
+            )
+
+
+def bring_grades_up_to_date(term: "Term", students: Sequence[str], unconfined: bool) -> None:
+    """After a decision of staff, grade what now counts for these students if it is another file."""
+    from autograder.grading.executors import this_machine
+    from autograder.grading.spec import course_spec
+    from autograder.records.mirror import Mirror
+    from autograder.sandbox.confinement import Confinement
+    from autograder.workflow import grade, publish
+
+    confinement = Confinement.NONE if unconfined else Confinement.FULL
+    with this_machine() as executor:
+        for lesson in term.lessons:
+            mirror = Mirror(term, lesson)
+            mirror.bring_up_to_date()
+            for id in [id for id in students if mirror.is_behind(term.history(id, lesson))]:
+                grade.grade(term, course_spec(term.course, lesson, confinement), executor, id)
+            publish.publish(term, lesson)
 
 
 @click.command()
@@ -97,17 +129,15 @@ def export(sheet: Path | None, output: Path | None, column: str | None, lesson: 
     """Fill in the LMS's gradebook file, and zip the feedback.
 
     FILE is the gradebook that you exported from Canvas, Moodle, Blackboard or Brightspace. A copy
-    gets the scores, after late penalties. With no FILE, a plain CSV is written. Work that awaits
-    review or needs attention is left blank and listed.
+    gets the scores, after late penalties. With no FILE, a plain CSV is written. Lessons that
+    share a column are added up. A score that staff have yet to settle is left blank and listed.
     """
     from autograder.commands.summary import print_export
-    from autograder.course.folder import current_course
     from autograder.workflow.export import export
 
-    course = current_course()
-    _check_settings(course)
-    only = lesson and _released(course, lesson)
-    print_export(export(course, sheet, output, column, only))
+    course = checked_course()
+    only = lesson and released(course, lesson)
+    print_export(export(course, sheet, output, column or "", only))
 
 
 @click.command()
@@ -122,19 +152,23 @@ def gradescope(lesson: str, visible: bool) -> None:
     from autograder.workflow.gradescope import pack
 
     course = current_course()
-    released = course.lessons[_released(course, lesson)]
-    path = pack(course, released.id, visible)
-    points = sum(exercise.points for exercise in released.exercises)
+    name = released(course, lesson)
+    path = pack(course, name, visible)
+    points = sum(exercise.points for exercise in course.lessons[name].exercises)
     click.echo(f"Upload {os.path.relpath(path)}, and set the autograder's points to {points:g}.")
 
 
-def _check_settings(course: "Course") -> None:
+def checked_course() -> "Course":
+    """Return the course that the command runs in, if its settings name only lessons that exist."""
     from autograder.authoring.material import Material
+    from autograder.course.folder import current_course
 
+    course = current_course()
     course.settings.check_lessons(sorted({*Material(course.root).lessons, *course.lessons}))
+    return course
 
 
-def _released(course: "Course", name: str) -> str:
+def released(course: "Course", name: str) -> str:
     from autograder.authoring.material import find_lesson
 
     return find_lesson(name, list(course.lessons), "released lesson")

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from autograder.course.ids import label
-from autograder.course.text import counted, listed
+from autograder.formats.ids import label
+from autograder.formats.text import counted, listed
+from autograder.outcome import Status
 from autograder.reports.overview import Overview
-from autograder.standing import Status
 
 if TYPE_CHECKING:
     from autograder.workflow.export import Exported
-    from autograder.workflow.grade import Run
+    from autograder.workflow.grade import GradingSummary
 
-MOST_LINES = 200
+MAX_LINES = 200
 
 
-def print_overview(overview: Overview, run: "Run", folder: Path) -> None:
+def print_overview(overview: Overview, run: "GradingSummary", folder: Path) -> None:
     others = {"with no score": run.unusable, "unchanged": run.unchanged}
     rest = "".join(f", {count} {what}" for what, count in others.items() if count)
     median = overview.median_share
@@ -37,6 +37,8 @@ def print_overview(overview: Overview, run: "Run", folder: Path) -> None:
     print_list("Faults of the grader (the earlier scores stand)", overview.faults)
     attention = overview.attention.items()
     print_list("Needs attention", (f"{listed(map(label, who))}: {why}" for why, who in attention))
+    held = (each for each in overview.results if each.is_draft or each.lateness.percent is None)
+    print_list("No final score until you decide", (f"{label(x.person)} {x.hold}" for x in held))
     print_list("Nothing handed in", map(label, overview.missing))
     click.echo()
     if overview.repaired:
@@ -53,8 +55,8 @@ def print_overview(overview: Overview, run: "Run", folder: Path) -> None:
 
 def print_export(exported: "Exported") -> None:
     for column in exported.columns:
-        scale = f"{counted(column.cells, 'score')} out of {column.out_of:g}"
-        _echo(f"{column.lesson}: {scale}, in the column “{column.column}”")
+        scale = f"{counted(len(column.cells), 'score')} out of {column.out_of:g}"
+        echo(f"{' + '.join(column.lessons)}: {scale}, in the column “{column.column.title}”")
         print_list("Left blank", (f"{label(each.person)}: {each.reason}" for each in column.blank))
         print_list("In the sheet, but nothing handed in", map(label, column.not_graded))
         print_list("Graded, but not in the sheet", map(label, column.not_in_sheet))
@@ -68,12 +70,12 @@ def print_export(exported: "Exported") -> None:
 def print_list(heading: str, lines: Iterable[str]) -> None:
     if shown := list(lines):
         click.secho(f"\n{heading}:", bold=True)
-        for line in shown[:MOST_LINES]:
-            _echo(f"  {line}")
-        if shown[MOST_LINES:]:
-            click.echo(f"  and {len(shown) - MOST_LINES:,} more")
+        for line in shown[:MAX_LINES]:
+            echo(f"  {line}")
+        if shown[MAX_LINES:]:
+            click.echo(f"  and {len(shown) - MAX_LINES:,} more")
 
 
-def _echo(line: str) -> None:
+def echo(line: str) -> None:
     """Names come from students, and must not steer the terminal."""
     click.echo("".join(each if each.isprintable() else "?" for each in line))

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from autograder.course.dates import to_moment
-from autograder.course.text import decode, listed, read_bytes
 from autograder.errors import LinlabError
+from autograder.formats.dates import to_moment
+from autograder.formats.text import decode, listed, read_bytes
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
@@ -61,6 +61,18 @@ class Fields:
         if type(value) not in (int, float) or not (math.isfinite(value) and 0 <= value <= most):
             span = "of 0 or more" if most == math.inf else f"from 0 to {most:g}"
             raise self.mistake(key, f"should be a number {span}, without quotes or a unit.")
+        return value
+
+    def count(self, key: str) -> int:
+        value = self.number(key, 0)
+        if not isinstance(value, int):
+            raise self.mistake(key, "should be a whole number.")
+        return value
+
+    def choice(self, key: str, options: Collection[str]) -> str:
+        value = self.text(key, "").lower()
+        if key in self.values and value not in options:
+            raise self.mistake(key, f"is not an option. {suggestion(value, options)}")
         return value
 
     def moment(self, key: str, zone: ZoneInfo) -> datetime:

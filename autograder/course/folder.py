@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.course.roster import Roster, read_roster
 from autograder.course.settings import Settings, load_settings
 from autograder.errors import LinlabError
+from autograder.files import digest_of, write
 from autograder.lesson import Lesson
 
 SETTINGS = "course.toml"
@@ -70,8 +71,15 @@ class Course:
         return self.root / "autograded" / student / lesson / f"{lesson}.ipynb"
 
     def kept(self, digest: str) -> Path:
-        """Each notebook that was ever graded, so that a later upload destroys none."""
+        """Return the path of a notebook that was handed in. A later upload destroys none."""
         return self.root / ".kept" / f"{digest}.ipynb"
+
+    def keep(self, content: bytes) -> str:
+        """Store a notebook under `.kept`, and return its digest."""
+        digest = digest_of(content)
+        if not self.kept(digest).exists():
+            write(self.kept(digest), content)
+        return digest
 
     def results(self, lesson: str) -> Path:
         return self.root / "results" / lesson

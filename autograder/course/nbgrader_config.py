@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
+from sqlalchemy import URL
+
 from autograder.lesson import CODE_STUB
 
 c = get_config()  # type: ignore[name-defined]  # noqa: F821
 root = Path(__file__).resolve().parent
 
 c.CourseDirectory.root = str(root)
+# Quoted, since a `?` or `%` in the folder's name would mean something.
+c.CourseDirectory.db_url = str(URL.create("sqlite", database=str(root / "gradebook.db")))
 c.CourseDirectory.course_id = "linlab"
 # On JupyterHub, point this at the shared exchange folder.
 c.Exchange.root = str(root / "exchange")

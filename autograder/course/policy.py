@@ -1,75 +1,112 @@
-"""Late penalties and the course total, worked out afresh for every report."""
+"""Late penalties and the course total, worked out afresh from course.toml each time."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
-from autograder.course.dates import whole_minute
 from autograder.course.settings import Settings
-from autograder.course.text import counted
-from autograder.standing import Standing
+from autograder.formats.dates import whole_minute
+from autograder.formats.text import counted
+from autograder.outcome import Lateness, LessonResult
+from autograder.people import Person
 
 DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
-class FinalScore:
-    before: float | None  # None, like `points`, until every mark is settled.
-    penalty: float  # In points.
-    points: float | None
-    max_points: float
-    sentence: str = ""  # On lateness, for the student.
-    days_late: int = 0
-    percent_off: float = 0
+class Timing:
+    """All that is known about when a submission came."""
 
-    @property
-    def share(self) -> float | None:
-        """The part of the lesson's points that was earned, from 0 to 1."""
-        if self.points is None:
-            return None
-        return self.points / self.max_points if self.max_points else 0
+    submitted_at: datetime | None = None
+    marked_late: bool = False
+    # An extension that was granted in the LMS.
+    extended_to: datetime | None = None
+    # Days late as staff set them, which is final; as a sheet gave them, before any extension; and
+    # as an earlier Linlab has charged them for a late marker.
+    days_set: int | None = None
+    days_reported: int | None = None
+    days_charged_before: int | None = None
 
 
-def final_score(standing: Standing, settings: Settings) -> FinalScore:
-    """The standing's score after any late penalty."""
-    days, sentence = _lateness(standing, settings)
-    percent = min(days * settings.percent_per_day, settings.max_percent)
-    if percent:
-        sentence += f" That costs {percent:g}% of the points earned."
-    before = standing.points if standing.marks else None
-    if before is None:
-        return FinalScore(None, 0, None, standing.max_points, sentence, days, percent)
-    penalty = round(max(before, 0) * percent / 100, 4)
-    after = round(before - penalty, 4)
-    return FinalScore(before, penalty, after, standing.max_points, sentence, days, percent)
+def term_lateness(
+    person: Person, timings: Mapping[str, Timing], settings: Settings
+) -> dict[str, Lateness]:
+    """Return one student's lateness by lesson. Slip days go to the earliest due dates."""
+    never = datetime.max.replace(tzinfo=UTC)
+    slip_days: int | None = settings.slip_days
+    found = {}
+    for lesson in sorted(timings, key=lambda name: (settings.lesson(name).due or never, name)):
+        timing = timings[lesson]
+        days, sentence = _days_late(person, lesson, timing, settings)
+        if days == 0 or settings.penalty_by == "lms":
+            found[lesson] = Lateness(days, 0, sentence)
+        elif days is None or slip_days is None:
+            found[lesson] = Lateness(days, None if settings.percent_per_day else 0, sentence)
+            slip_days = None if slip_days else slip_days
+        else:
+            spent = min(days, slip_days)
+            slip_days -= spent
+            percent = min((days - spent) * settings.percent_per_day, settings.max_percent)
+            sentence += (
+                f" You used {counted(spent, 'slip day')}, and have {slip_days} left." * bool(spent)
+            )
+            sentence += f" That costs {percent:g}% of the points earned." * bool(percent)
+            is_ours_alone = bool(settings.penalty_by or timing.days_charged_before or not percent)
+            found[lesson] = Lateness(days, percent, sentence, is_ours_alone)
+    return found
 
 
-def course_total(
-    standings: Iterable[Standing], settings: Settings, lessons: Collection[str]
-) -> float | None:
-    """One student's weighted percentage over `lessons`, or None while one is unsettled.
+def course_total(results: Mapping[str, LessonResult | None], settings: Settings) -> float | None:
+    """Return one student's weighted percentage, or None while a score is pending.
 
-    A lesson that the student has no standing in counts as zero.
+    `results` has every graded lesson. One with None was not handed in, and counts as zero.
     """
-    shares = {standing.lesson: final_score(standing, settings).share for standing in standings}
-    weights = {lesson: settings.lesson(lesson).weight for lesson in lessons}
-    parts = [(shares.get(lesson, 0), weight) for lesson, weight in weights.items() if weight]
-    earned = [share * weight for share, weight in parts if share is not None]
-    if not parts or len(earned) < len(parts):
-        return None
-    return round(100 * sum(earned) / sum(weights.values()), 2)
+    parts = []
+    for lesson, result in results.items():
+        points, weight = result.points if result else 0, settings.lesson(lesson).weight
+        if weight and points is None:
+            return None
+        if weight and points is not None:
+            parts.append(
+                (points / result.max_points if result and result.max_points else 0, weight)
+            )
+    # Of equal scores, the one that weighs most goes first. One score always stays.
+    parts.sort(key=lambda part: (part[0], -part[1]))
+    kept = parts[min(settings.drop_lowest, max(len(parts) - 1, 0)) :]
+    weights = sum(weight for _, weight in kept)
+    return round(100 * sum(share * weight for share, weight in kept) / weights, 2) if kept else None
 
 
-def _lateness(standing: Standing, settings: Settings) -> tuple[int, str]:
-    due = settings.due(standing.person, standing.lesson)
-    if standing.submitted_at and due:
-        return _by_time(standing.submitted_at, due, settings)
-    if not standing.marked_late:
+def _days_late(
+    person: Person, lesson: str, timing: Timing, settings: Settings
+) -> tuple[int | None, str]:
+    if (days := timing.days_set) is not None:
+        return days, f"Staff counted this as {counted(days, 'day')} late." if days else ""
+    usual = settings.lesson(lesson).due
+    due = max(filter(None, [settings.due(person, lesson), timing.extended_to]), default=None)
+    extension = settings.extension(person, lesson) or timing.extended_to
+    if timing.days_reported is None and timing.submitted_at and due:
+        return _by_time(timing.submitted_at, due, settings)
+    if timing.days_reported == 0 or not (timing.days_reported or timing.marked_late):
         return 0, ""
-    if settings.extension(standing.person, standing.lesson):
+    granted = due - usual if due and usual else extension or timedelta(0)
+    if timing.days_reported and isinstance(granted, timedelta):
+        days = max(math.ceil(timing.days_reported - granted / DAY), 0)
+        return days, f"This counts as {counted(days, 'day')} late." if days else ""
+    if extension:
         return 0, "This was marked late, but you have an extension, so there is no penalty."
-    return 1, "This was marked late. With no time to go by, it counts as 1 day late."
+    days = (
+        settings.days_if_unknown
+        if timing.days_charged_before is None
+        else timing.days_charged_before
+    )
+    if days is None:
+        return None, "This was marked late."
+    return (
+        days,
+        f"This was marked late. With no time to go by, it counts as {counted(days, 'day')} late.",
+    )
 
 
 def _by_time(submitted: datetime, due: datetime, settings: Settings) -> tuple[int, str]:

@@ -9,7 +9,8 @@ from zoneinfo import ZoneInfo
 
 from autograder.course.fields import Fields, read_fields, suggestion
 from autograder.errors import LinlabError
-from autograder.people import Person, keys_of
+from autograder.lesson import names_lesson
+from autograder.people import Person
 from autograder.runner import Limits
 
 TEMPLATE = Path(__file__).with_name("course.toml")
@@ -26,6 +27,9 @@ Extension = datetime | timedelta
 class LessonPolicy:
     due: datetime | None = None
     weight: float = 1
+    # The title or id of its column in the LMS's gradebook, and what that is out of.
+    column: str = ""
+    out_of: float = 0
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,12 @@ class Settings:
     grace: timedelta = timedelta(0)
     percent_per_day: float = 0
     max_percent: float = 100
+    slip_days: int = 0
+    # "linlab" or "lms". "" means Linlab, unless the LMS might take off a penalty too.
+    penalty_by: str = ""
+    # What a late marker with no time counts as. With None, staff are asked.
+    days_if_unknown: int | None = None
+    drop_lowest: int = 0
     # Lessons are keyed as the file has them: by id or by number.
     lessons: Mapping[str, LessonPolicy] = field(default_factory=dict)
     # By student, in lower case, and then by lesson.
@@ -45,7 +55,7 @@ class Settings:
         return _for_lesson(self.lessons, lesson) or LessonPolicy()
 
     def extension(self, person: Person, lesson: str) -> Extension | None:
-        tables = [self.extensions.get(key, {}) for key in keys_of(person)]
+        tables = [self.extensions.get(key, {}) for key in person.keys]
         granted = [_for_lesson(table, lesson) for table in tables]
         granted += [table.get(EVERY_LESSON) for table in tables]
         return next((extension for extension in granted if extension is not None), None)
@@ -69,15 +79,8 @@ class Settings:
 
     def unknown_students(self, people: Iterable[Person]) -> list[str]:
         """The students with extensions who are none of `people`: perhaps mistyped."""
-        known = {key for person in people for key in keys_of(person)}
+        known = {key for person in people for key in person.keys}
         return [student for student in self.extensions if student not in known]
-
-
-def names_lesson(key: str, lesson: str) -> bool:
-    """Whether `key` is the lesson's id or its number."""
-    number = lesson.partition("_")[0]
-    same_number = key.isdecimal() and number.isdecimal() and int(key) == int(number)
-    return same_number or key.casefold() == lesson.casefold()
 
 
 def load_settings(path: Path) -> Settings:
@@ -85,9 +88,14 @@ def load_settings(path: Path) -> Settings:
     usual = Settings()
     if not path.exists():
         return usual
-    top = read_fields(path).only("title", "time_zone", "late", "lessons", "extensions", "limits")
+    top = read_fields(path).only(
+        "title", "time_zone", "drop_lowest", "late", "lessons", "extensions", "limits"
+    )
     zone = top.zone("time_zone")
-    late = top.table("late").only("grace_minutes", "percent_per_day", "max_percent")
+    late = top.table("late").only(
+        *("grace_minutes", "percent_per_day", "max_percent"),
+        *("slip_days", "penalty_by", "days_if_unknown"),
+    )
     lessons, students = _once_each(top.table("lessons")), top.table("extensions")
     return Settings(
         title=top.text("title", usual.title),
@@ -96,6 +104,10 @@ def load_settings(path: Path) -> Settings:
         grace=timedelta(minutes=late.number("grace_minutes", 0, MINUTES_IN_YEAR)),
         percent_per_day=late.number("percent_per_day", usual.percent_per_day, 100),
         max_percent=late.number("max_percent", usual.max_percent, 100),
+        slip_days=late.count("slip_days"),
+        penalty_by=late.choice("penalty_by", ("linlab", "lms")),
+        days_if_unknown=late.count("days_if_unknown") if "days_if_unknown" in late else None,
+        drop_lowest=top.count("drop_lowest"),
         lessons={key: _lesson(lessons.table(key), zone) for key in lessons},
         extensions={key.casefold(): _extensions(students.table(key), zone) for key in students},
     )
@@ -119,15 +131,17 @@ def _limits(table: Fields) -> Limits:
     for key, value in chosen.items():
         if value == 0 and key != "processes":
             raise table.mistake(key, "should be more than 0.")
-        if key != "seconds" and not isinstance(value, int):
-            raise table.mistake(key, "should be a whole number.")
+        if key != "seconds":
+            table.count(key)
     return Limits(**chosen)
 
 
 def _lesson(table: Fields, zone: ZoneInfo) -> LessonPolicy:
-    table.only("due", "weight")
+    table.only("due", "weight", "column", "out_of")
     due = table.moment("due", zone) if "due" in table else None
-    return LessonPolicy(due, table.number("weight", 1))
+    is_id = type(table.values.get("column")) is int
+    column = str(table.values["column"]) if is_id else table.text("column", "")
+    return LessonPolicy(due, table.number("weight", 1), column, table.number("out_of", 0))
 
 
 def _extensions(table: Fields, zone: ZoneInfo) -> dict[str, Extension]:

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 
 from autograder.files import zipped
-from autograder.standing import Standing
+from autograder.outcome import LessonResult
 
 
-def feedback_zip(pages: Iterable[tuple[Standing, bytes]]) -> bytes:
+def feedback_zip(pages: Iterable[tuple[LessonResult, bytes]]) -> bytes:
     """Each page under its `feedback_name`, or else as `<lesson>/<student>.html`."""
     files: dict[str, bytes] = {}
-    for standing, page in pages:
-        name = standing.feedback_name
+    for result, page in pages:
+        name = result.feedback_name
         if name in files or {"", ".."} & set(name.replace("\\", "/").split("/")):
-            name = f"{standing.lesson}/{standing.person.id}.html"
+            name = f"{result.lesson}/{result.person.id}.html"
         files[name] = page
     return zipped(files)

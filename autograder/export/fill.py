@@ -1,29 +1,30 @@
 """Filling in the instructor's own gradebook file."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from autograder.course.ids import label
-from autograder.course.matching import BY_NAME, Match, lines_claimed, match
-from autograder.course.policy import final_score
-from autograder.course.roster import Roster
+from autograder.course.matching import Match, lines_claimed, one_each
 from autograder.course.settings import Settings
-from autograder.course.text import counted, listed
 from autograder.errors import LinlabError
-from autograder.export.columns import choose_columns
-from autograder.export.gradebook import Column, Gradebook, read_gradebook, to_number
-from autograder.export.lateness import time_remarks, with_row
-from autograder.export.plain import why_unsettled
+from autograder.export.grade_sheet import GradeSheet, to_number
+from autograder.formats.ids import label
+from autograder.formats.text import counted, listed
+from autograder.lms.base import Column
+from autograder.lms.members import Member
+from autograder.outcome import LessonResult
 from autograder.people import Person
-from autograder.standing import Standing
 
 # Staff's decisions that a score must not undo.
 EXCUSED = ("ex", "excused", "exempt", "n/a")
 # Rounds 5.625 to 5.63, as a spreadsheet would, and not to the even 5.62.
 HALF_UP = 1e-9
+WHO_PENALIZES = (
+    "is late, and {lms} may take off a penalty of its own too. Under [late] in course.toml, set "
+    'penalty_by = "linlab" if its late policy is off, or penalty_by = "lms"'
+)
 
-Matched = list[tuple[Standing, Match]]
+Matched = list[tuple[LessonResult, Match]]
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,12 @@ class Blank:
 
 @dataclass(frozen=True)
 class FilledColumn:
-    lesson: str
-    column: str
+    lessons: tuple[str, ...]
+    column: Column
     out_of: float
-    cells: int
-    blank: tuple[Blank, ...]  # Graded, but unsettled, excused, locked or matched in doubt.
+    # The new cells, by line.
+    cells: dict[int, str]
+    blank: tuple[Blank, ...]  # Graded, but pending, excused, locked or matched in doubt.
     not_graded: tuple[Person, ...]  # In the sheet only.
     not_in_sheet: tuple[Person, ...]
 
@@ -46,139 +48,114 @@ class FilledColumn:
 @dataclass(frozen=True)
 class Filled:
     content: bytes
-    lms: str
     columns: tuple[FilledColumn, ...]
     remarks: tuple[str, ...]
-    people: tuple[Person, ...]  # Everyone in the sheet.
-
-
-@dataclass(frozen=True)
-class _Work:
-    """One column's outcome, with its new cells by line."""
-
-    summary: FilledColumn
-    cells: dict[int, str]
-    remarks: list[str]
 
 
 def fill_sheet(
-    sheet: Path,
-    standings: Sequence[Standing],
+    sheet: GradeSheet,
+    chosen: Mapping[str, Column],
+    results: Mapping[str, Sequence[LessonResult]],
     settings: Settings,
-    roster: Roster | None = None,
-    column: str | None = None,
-    remembered: Mapping[str, str] | None = None,
 ) -> Filled:
-    """A copy of `sheet` with each lesson's final scores, scaled to its column's points.
+    """Return a copy of the sheet with the final scores in the columns `chosen` for their lessons.
 
-    `remembered` has the titles of the columns that staff have chosen before, by lesson.
+    Lessons that share a column are added up. The sum is scaled to the column's points.
     """
-    if not standings:
-        raise LinlabError("Nothing is graded yet. Run `linlab grade` first.")
-    book = read_gradebook(sheet)
-    lessons = sorted({standing.lesson for standing in standings})
-    matched = {id: _match([s for s in standings if s.lesson == id], book, roster) for id in lessons}
-    fitting = [id for id in lessons if _belongs(book, matched[id])]
-    chosen = choose_columns(book, lessons, fitting, column, remembered or {})
-    changes: dict[int, dict[int, str]] = {}
-    one_wanted = column or book.lms == "moodle"
-    left_out = [] if one_wanted else [id for id in lessons if id not in chosen]
-    summaries, remarks = [], list(_sheet_remarks(book, left_out))
-    for lesson, place in chosen.items():
-        work = _fill_column(book, place, matched[lesson], settings)
-        summaries.append(work.summary)
-        remarks += work.remarks
-        for line, text in work.cells.items():
-            changes.setdefault(line, {})[place.index] = text
-    people = tuple(member.person for member in book.members)
-    return Filled(book.sheet.edited(changes), book.lms, tuple(summaries), tuple(remarks), people)
+    by_column: dict[Column, dict[str, Matched]] = defaultdict(dict)
+    for lesson, column in sorted(chosen.items()):
+        by_column[column][lesson] = _matched(sheet, results[lesson])
+    filled = [
+        _fill_column(sheet, column, matched, settings) for column, matched in by_column.items()
+    ]
+    changes: dict[int, dict[int, str]] = defaultdict(dict)
+    for each in filled:
+        for line, text in each.cells.items():
+            changes[line][each.column.index] = text
+    remarks = [remark for each in filled for remark in _replaced_grades(sheet, each)]
+    if any(not row.is_empty for row in sheet.sheet.above):
+        remarks.append(
+            "The lines above the header were kept. Delete them before you upload the file."
+        )
+    return Filled(sheet.sheet.edited(changes), tuple(filled), tuple(remarks))
 
 
-def _match(standings: list[Standing], book: Gradebook, roster: Roster | None) -> Matched:
-    people = [standing.person for standing in standings]
-    on_roster = roster.match(people) if roster else {}
-    known = {person: found.member for person, found in on_roster.items() if found.member}
-    matches = match(people, book.members, known)
-    return [(standing, matches[standing.person]) for standing in standings]
+def _matched(sheet: GradeSheet, results: Sequence[LessonResult]) -> Matched:
+    people = [result.person.in_lesson(result.lesson) for result in results]
+    matches = one_each(sheet.roster.match(people))
+    if not any(found.member or found.doubt for found in matches.values()):
+        raise nobody_matches(sheet, results[0])
+    return [(result, matches[person]) for result, person in zip(results, people, strict=True)]
 
 
-def _belongs(book: Gradebook, matched: Matched) -> bool:
-    """Whether the sheet may be this lesson's. Moodle's participant ids are for one assignment."""
-    ids = {standing.person.id for standing, _ in matched if standing.person.lms == "moodle"}
-    if book.lms == "moodle" and ids:
-        return any(member.person.id in ids for member in book.members)
-    return any(found.member or found.doubt for _, found in matched)
-
-
-def _fill_column(book: Gradebook, column: Column, matched: Matched, settings: Settings) -> _Work:
-    lesson, out_of = matched[0][0].lesson, book.points(column)
-    if not _belongs(book, matched):
-        raise _nobody_matches(book, matched)
-    mark, locked = book.decimal_mark(), book.locked_lines()
-    cells, blank = {}, [Blank(s.person, found.doubt) for s, found in matched if found.doubt]
-    rows = [(s, with_row(s, m.member, settings), m.member) for s, m in matched if m.member]
-    for standing, here, member in rows:
-        share = final_score(here, settings).share
-        reason = _hindrance(standing, share, member.row[column.index], member.row.line in locked)
-        if reason or share is None:
-            blank.append(Blank(standing.person, reason))
+def _fill_column(
+    sheet: GradeSheet, column: Column, by_lesson: Mapping[str, Matched], settings: Settings
+) -> FilledColumn:
+    out_of = sheet.points(column, max(settings.lesson(each).out_of for each in by_lesson))
+    most = sum(matched[0][0].max_points for matched in by_lesson.values())
+    everyone = [pair for matched in by_lesson.values() for pair in matched]
+    blank = [Blank(result.person, found.doubt) for result, found in everyone if found.doubt]
+    by_line: dict[int, list[LessonResult]] = defaultdict(list)
+    for result, found in everyone:
+        if found.member:
+            by_line[found.member.row.line].append(result)
+    in_doubt = lines_claimed(found for _, found in everyone if found.doubt)
+    cells, decimal_mark = {}, sheet.decimal_mark()
+    for member in (each for each in sheet.roster.members if each.row.line in by_line):
+        own = by_line[member.row.line]
+        reason = _reason_to_leave(sheet, member, column, own)
+        if not reason and len(own) < len(by_lesson) and member.row.line in in_doubt:
+            reason = "may have more work for this column, under an id that is in doubt"
+        if reason:
+            blank.append(Blank(own[0].person, reason))
         else:
-            cells[member.row.line] = f"{share * out_of + HALF_UP:.2f}".replace(".", mark)
-    absent = _absentees(book, matched)
-    summary = FilledColumn(lesson, column.title, out_of, len(cells), tuple(blank), *absent)
-    remarks = [*_column_remarks(book, column, matched, cells), *time_remarks(rows, settings)]
-    return _Work(summary, cells, [f"{lesson}: {remark}" for remark in remarks])
-
-
-def _absentees(book: Gradebook, matched: Matched) -> tuple[tuple[Person, ...], tuple[Person, ...]]:
-    seen = lines_claimed(found for _, found in matched)
-    return (
-        tuple(member.person for member in book.members if member.row.line not in seen),
-        tuple(standing.person for standing, found in matched if not (found.member or found.doubt)),
+            share = sum(result.points or 0 for result in own) / most if most else 0
+            cells[member.row.line] = f"{share * out_of + HALF_UP:.2f}".replace(".", decimal_mark)
+    seen = lines_claimed(found for _, found in everyone)
+    not_graded = tuple(each.person for each in sheet.roster.members if each.row.line not in seen)
+    not_in_sheet = tuple(
+        dict.fromkeys(result.person for result, found in everyone if found == Match())
+    )
+    return FilledColumn(
+        tuple(by_lesson), column, out_of, cells, tuple(blank), not_graded, not_in_sheet
     )
 
 
-def _hindrance(standing: Standing, share: float | None, old: str, locked: bool) -> str:
+def _reason_to_leave(
+    sheet: GradeSheet, member: Member, column: Column, own: list[LessonResult]
+) -> str:
+    old, lms = member.row[column.index], sheet.roster.lms
     if old.casefold() in EXCUSED:
         return f"is marked {old} in the sheet"
-    if locked:
+    if member.status.is_locked:
         return "has a grade that is locked in the LMS"
-    if share is None:
-        kept = f"; the sheet's earlier {old} stays" if to_number(old) is not None else ""
-        return why_unsettled(standing) + kept
-    return ""
-
-
-def _nobody_matches(book: Gradebook, matched: Matched) -> LinlabError:
-    advice = {
-        "moodle": "Use the worksheet of the assignment that the download came from",
-        "brightspace": "Export it with first and last names, since the download has no usernames",
-    }.get(book.lms, "Check that it is for this class")
-    graded, rows = matched[0][0], book.members[0]
-    return LinlabError(
-        f"Nobody graded for {graded.lesson}, such as {label(graded.person)}, is in "
-        f"{book.sheet.name}, which has students such as {label(rows.person)}. "
-        f"{advice}, or give each student's two ids in roster.csv."
+    reason = next(filter(None, (result.pending for result in own)), "")
+    if not reason and lms.has_late_policy and not all(x.lateness.is_ours_alone for x in own):
+        reason = WHO_PENALIZES.format(lms=lms.title)
+    return reason + f"; the sheet's earlier {old} stays" * bool(
+        reason and to_number(old) is not None
     )
 
 
-def _sheet_remarks(book: Gradebook, left_out: list[str]) -> Iterator[str]:
-    if left_out:
-        yield f"Not filled in: {listed(left_out)}. Name a column with --column LESSON=TITLE."
-    if any(not row.is_empty for row in book.sheet.above):
-        yield "The lines above the header were kept. Delete them before you upload the file."
+def nobody_matches(sheet: GradeSheet, graded: LessonResult) -> LinlabError:
+    return LinlabError(
+        f"Nobody graded for {graded.lesson}, such as {label(graded.person)}, is in "
+        f"{sheet.sheet.name}, which has students such as {label(sheet.roster.members[0].person)}. "
+        f"{sheet.roster.lms.advice_if_nobody_matches}, or give each student's two ids "
+        "in roster.csv."
+    )
 
 
-def _column_remarks(
-    book: Gradebook, column: Column, matched: Matched, cells: dict[int, str]
-) -> Iterator[str]:
-    if any(found.by_name for _, found in matched):
-        yield BY_NAME
+def _replaced_grades(sheet: GradeSheet, filled: FilledColumn) -> Iterator[str]:
+    index, cells = filled.column.index, filled.cells
     replaced = [
-        f"{label(member.person)} had {member.row[column.index]}"
-        for member in book.members
+        f"{label(member.person)} had {member.row[index]}"
+        for member in sheet.roster.members
         if member.row.line in cells
-        and to_number(member.row[column.index]) not in (None, to_number(cells[member.row.line]))
+        and to_number(member.row[index]) not in (None, to_number(cells[member.row.line]))
     ]
     if replaced:
-        yield f"{counted(len(replaced), 'earlier grade')} replaced: {listed(replaced)}."
+        yield (
+            f"{filled.column.title}: {counted(len(replaced), 'earlier grade')} replaced: "
+            f"{listed(replaced)}."
+        )

@@ -1,71 +1,67 @@
 """Linlab's own CSV files, for a course with no LMS sheet to fill in."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from autograder.course.policy import course_total, final_score
+from autograder.course.policy import course_total
 from autograder.course.settings import Settings
-from autograder.export.table import Cell, to_csv
+from autograder.export.table import Value, to_csv
+from autograder.outcome import LessonResult
 from autograder.people import Person
-from autograder.standing import Standing, Status
 
-UNSETTLED = (Status.AWAITING_REVIEW, Status.NEEDS_ATTENTION)
+# By lesson.
+OwnResults = Mapping[str, LessonResult]
+NO_TOTAL = (
+    "no total: their other lessons may be under another id. Give both ids or an "
+    "email in roster.csv, "
+    "or use `linlab student ID --join OTHER_ID`"
+)
 
 
-def scores_csv(standings: Sequence[Standing]) -> bytes:
-    """A row per student and exercise, before any late penalty."""
-    rows: list[list[Cell]] = [["student", "exercise", "points", "max_points", "status", "message"]]
-    for standing in sorted(standings, key=lambda standing: (standing.person.id, standing.lesson)):
-        for mark in standing.marks:
-            points = None if mark.status in UNSETTLED else mark.points
-            outcome: list[Cell] = [points, mark.max_points, mark.status.value, mark.message]
-            rows.append([standing.person.id, mark.id, *outcome])
+def scores_csv(results: Sequence[LessonResult]) -> bytes:
+    """Return a row for each student and exercise, before any late penalty."""
+    rows: list[list[Value]] = [["student", "exercise", "points", "max_points", "status", "message"]]
+    for result in sorted(results, key=lambda each: (each.person.id, each.lesson)):
+        for mark in result.marks:
+            outcome: list[Value] = [mark.points, mark.max_points, mark.status.value, mark.message]
+            rows.append([result.person.id, mark.id, *outcome])
     return to_csv(rows)
 
 
-def plain_csv(standings: Sequence[Standing], settings: Settings) -> bytes:
-    """A row per student: each lesson's points after any penalty, and the weighted total."""
-    lessons = sorted({standing.lesson for standing in standings})
-    by_student: dict[str, dict[str, Standing]] = defaultdict(dict)
-    for standing in sorted(standings, key=lambda standing: standing.person.id):
-        key = _lasting_id(standing.person) or standing.person.id
-        # Two people who share an email must not share a row.
-        key = standing.person.id if standing.lesson in by_student[key] else key
-        by_student[key][standing.lesson] = standing
-    unjoined = {standing.lesson for standing in standings if not _lasting_id(standing.person)}
-    rows = [_row(own, lessons, unjoined, settings) for own in by_student.values()]
-    return to_csv([["student", "name", "email", *lessons, "total_percent", "notes"], *rows])
+def plain_csv(results: Sequence[LessonResult], settings: Settings) -> bytes:
+    """Return a row for each student: each lesson's final points, and the weighted total."""
+    lessons = sorted({result.lesson for result in results})
+    by_student: dict[Person, dict[str, LessonResult]] = defaultdict(dict)
+    for result in sorted(results, key=lambda each: each.person.id):
+        by_student[result.person][result.lesson] = result
+    profiles = {person: _profile(person, own) for person, own in by_student.items()}
+    distinct = set(profiles.values())
+    halves = {one for one in distinct for other in distinct if _may_be_one_student(one, other)}
+    rows: list[list[Value]] = [["student", "name", "email", *lessons, "total_percent", "notes"]]
+    for person, own in by_student.items():
+        points = [own[name].points if name in own else None for name in lessons]
+        total = course_total({name: own.get(name) for name in lessons}, settings)
+        notes = "; ".join(f"{name}: {note}" for name in lessons if (note := _note(own.get(name))))
+        ending = [None, NO_TOTAL] if profiles[person] in halves else [total, notes]
+        rows.append([person.id, person.name, person.email, *points, *ending])
+    return to_csv(rows)
 
 
-def why_unsettled(standing: Standing) -> str:
-    statuses = {mark.status for mark in standing.marks if mark.points is None}
-    return "awaits review" if statuses == {Status.AWAITING_REVIEW} else "needs attention"
+def _profile(person: Person, own: OwnResults) -> tuple[frozenset, frozenset]:
+    """Return the lessons that they have, and the kinds of id that they are known by."""
+    return frozenset(own), frozenset((each.kind, each.lesson) for each in person.aliases)
 
 
-def _lasting_id(person: Person) -> str:
-    # Moodle numbers participants anew for each assignment, and Gradescope's sid may come late.
-    if person.lms == "moodle" or (person.lms == "gradescope" and person.email):
-        return person.email.casefold()
-    return person.id
+def _may_be_one_student(
+    one: tuple[frozenset, frozenset], other: tuple[frozenset, frozenset]
+) -> bool:
+    """Two rows are surely two people if both have some lesson, or ids of the same kind."""
+    return all(ours.isdisjoint(theirs) for ours, theirs in zip(one, other, strict=True))
 
 
-def _row(
-    own: dict[str, Standing], lessons: list[str], unjoined: set[str], settings: Settings
-) -> list[Cell]:
-    person = next(iter(own.values())).person
-    points = [final_score(own[id], settings).points if id in own else None for id in lessons]
-    total = course_total(own.values(), settings, lessons)
-    notes = [f"{id}: {note}" for id in lessons if (note := _note(own.get(id), settings))]
-    absent = set(lessons) - own.keys()
-    if absent & unjoined or (absent and not _lasting_id(person)):
-        total, notes = None, ["no total: joining Moodle's lessons needs emails from roster.csv"]
-    return [person.id, person.name, person.email, *points, total, "; ".join(notes)]
-
-
-def _note(standing: Standing | None, settings: Settings) -> str:
-    if standing is None:
+def _note(result: LessonResult | None) -> str:
+    if result is None:
         return "nothing handed in"
-    score = final_score(standing, settings)
-    if score.points is None:
-        return why_unsettled(standing)
-    return f"late, {score.penalty:g} off {score.before:g}" if score.days_late else ""
+    if result.pending or result.lateness.days == 0:
+        return result.pending
+    return f"late, {result.penalty:g} off {result.earned:g}"

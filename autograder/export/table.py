@@ -6,17 +6,17 @@ from collections.abc import Iterable
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
-Cell = str | float | None
+Value = str | float | None
 
 
-def to_csv(rows: Iterable[Iterable[Cell]]) -> bytes:
+def to_csv(rows: Iterable[Iterable[Value]]) -> bytes:
     """The rows as UTF-8. None is an empty cell; pass numbers as numbers, so -1 stays one."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_written, row) for row in rows)
     return text.getvalue().encode(errors="replace")
 
 
-def _written(cell: Cell) -> str:
+def _written(cell: Value) -> str:
     if cell is None:
         return ""
     if not isinstance(cell, str):

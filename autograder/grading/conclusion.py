@@ -1,34 +1,27 @@
 """From a run of the hidden tests to points, and to the sentence that explains them."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.grading.suite import Trial
+from autograder.grading.suite import TestResult
 from autograder.lesson import Exercise
+from autograder.outcome import Loss, Status
 from autograder.runner import Attempt, StudentCodeAborted, failed_need, flaw_in_form
 from autograder.sandbox.watchdog import GraderError
-from autograder.standing import Loss, Status
-
-# In what `check` says of an answer: things that the student's computer has, and ours may lack.
-MISSING = re.compile(
-    r"ModuleNotFoundError: No module named '(?P<module>[\w.]{1,60})'"
-    r"|FileNotFoundError: (?:\[Errno 2\] [^:]*: )?'?(?P<file>[^']{1,100}?)(?:'| not found)"
-)
 
 
 @dataclass(frozen=True)
 class TestedAnswer:
     """The hidden tests, run once on one answer."""
 
-    trials: list[Trial]
+    results: list[TestResult]
     calls_returned: int
 
     @property
     def share(self) -> float:
-        earned = sum(trial.weight for trial in self.trials if trial.passed)
-        return earned / sum(trial.weight for trial in self.trials)
+        earned = sum(result.weight for result in self.results if result.passed)
+        return earned / sum(result.weight for result in self.results)
 
 
 def conclusion(exercise: Exercise, attempt: Attempt, diagnose: Callable[[], Any]) -> dict[str, Any]:
@@ -51,11 +44,11 @@ def conclusion(exercise: Exercise, attempt: Attempt, diagnose: Callable[[], Any]
         message = f"`{name}` was not attempted."
         return {"status": Status.NOT_ATTEMPTED, "points": 0, "message": message}
     message, misconception = _explain(name, attempt, diagnose)
-    unit = exercise.points / sum(trial.weight for trial in tested.trials)
+    unit = exercise.points / sum(result.weight for result in tested.results)
     losses = tuple(
-        Loss(round(unit * trial.weight, 2), trial.reason)
-        for trial in tested.trials
-        if not trial.passed
+        Loss(round(unit * result.weight, 2), result.reason)
+        for result in tested.results
+        if not result.passed
     )
     return {
         "status": Status.WRONG,
@@ -68,8 +61,10 @@ def conclusion(exercise: Exercise, attempt: Attempt, diagnose: Callable[[], Any]
 
 def _explain(name: str, attempt: Attempt, diagnose: Callable[[], Any]) -> tuple[str, str]:
     """What went wrong, and the known misconception behind it, if there is one."""
-    trials, aborted = attempt.details.trials, attempt.aborted
-    if any(trial.raised == "NameError" for trial in trials) and (step := failed_need(attempt.run)):
+    results, aborted = attempt.details.results, attempt.aborted
+    if any(result.raised == "NameError" for result in results) and (
+        step := failed_need(attempt.run)
+    ):
         return f"`{name}` {step}", ""
     if aborted and not attempt.details.calls_returned:
         return f"`{name}` {aborted}.", ""
@@ -78,15 +73,10 @@ def _explain(name: str, attempt: Attempt, diagnose: Callable[[], Any]) -> tuple[
     except StudentCodeAborted as also_aborted:
         return f"`{name}` {aborted or also_aborted}.", ""
     if verdict.state != "passed":
-        if missing := MISSING.search(verdict.message):
-            kind = missing.lastgroup or ""
-            raise GraderError(
-                f"it needs the {kind} `{missing[kind]}`, which the grader does not have"
-            )
         return verdict.message, verdict.misconception
     if aborted:
         return f"`{name}` {aborted}.", ""
-    failed = next(trial for trial in trials if not trial.passed)
-    if accident := next((trial.accident for trial in trials if trial.accident), ""):
-        raise GraderError(f"it passes `check`, yet a hidden test raised {accident} on its result")
+    failed = next(result for result in results if not result.passed)
+    if error := next((result.error for result in results if result.error), ""):
+        raise GraderError(f"it passes `check`, yet a hidden test raised {error} on its result")
     return f"`{name}` gets the examples right, but not this hidden test: {failed.reason}", ""

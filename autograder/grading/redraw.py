@@ -9,7 +9,7 @@ from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.peer import RemoteError
 from autograder.sandbox.process import Process
 
-MOST_RESTARTS = 2
+MAX_RESTARTS = 2
 
 
 def redrawn(
@@ -18,7 +18,7 @@ def redrawn(
     """The rows with fresh outputs. A cell that ends the process is left out of the next try."""
     sources = {cell.id: cell.source for cell, _ in rows if cell.kind == "code"}
     outputs: dict[str, list[Any]] = {}
-    for _ in range(MOST_RESTARTS + 1):
+    for _ in range(MAX_RESTARTS + 1):
         culprit = _run_all(sources, files, launcher, outputs)
         if culprit is None:
             break

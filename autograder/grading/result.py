@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from autograder.lesson import Lesson, Question
+from autograder.outcome import Mark, Status
 from autograder.repair.display import notebook_for_staff, show_marks
 from autograder.runner import Cell
-from autograder.standing import Mark, Status
 
 
 @dataclass(frozen=True)
-class Result:
+class GradingResult:
     marks: tuple[Mark, ...]
     repairs: tuple[str, ...]
     # By mark, a digest of the answer, which tells whether a manual mark still applies.
@@ -28,7 +28,7 @@ def render(
     return json.dumps(notebook).encode()
 
 
-def ungraded(lesson: Lesson, cause: str) -> Result:
+def ungraded(lesson: Lesson, cause: str) -> GradingResult:
     """No score at all, with the cause on every row."""
     marks = tuple(
         Mark(item.id, Status.NEEDS_ATTENTION, None, item.points, cause, written=written)
@@ -36,4 +36,4 @@ def ungraded(lesson: Lesson, cause: str) -> Result:
         for written in [isinstance(item, Question)]
     )
     blank = [(cell, False) for cell in lesson.cells]
-    return Result(marks, (), {}, render(lesson, blank, marks, [cause]))
+    return GradingResult(marks, (), {}, render(lesson, blank, marks, [cause]))

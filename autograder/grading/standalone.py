@@ -11,9 +11,9 @@ from autograder.course.folder import course_around
 from autograder.errors import LinlabError
 from autograder.files import read_tree
 from autograder.grading.answer import Answer, Runners
-from autograder.grading.judge import require_confinement
-from autograder.grading.kit import Kit
-from autograder.grading.workbench import set_up
+from autograder.grading.open_sandbox import open_sandbox
+from autograder.grading.spec import GradingSpec
+from autograder.grading.worker_pool import require_confinement
 from autograder.lesson import Lesson
 from autograder.repair.notebook import Unusable, read_notebook
 from autograder.runner import Notebook, Run, Runner, files_beside, flaw_in_form
@@ -62,9 +62,9 @@ def _open(request: pytest.FixtureRequest) -> Runner:
         pytest.exit(f"{notebook} {cause}.")
     except (LinlabError, OSError) as error:
         pytest.exit(str(error))
-    kit = Kit(
+    spec = GradingSpec(
         lesson, {}, read_tree(root / "lib"), "", confinement=confinement, private=(str(root),)
     )
-    sandbox = set_up(kit)
+    sandbox = open_sandbox(spec)
     request.config.add_cleanup(sandbox.close)
     return Runners(lesson, sandbox).of(Notebook(file.cells, lesson.given, helpers))

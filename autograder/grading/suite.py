@@ -22,22 +22,22 @@ UNUSED_PLUGINS = "cacheprovider faulthandler logging terminal threadexception un
 
 
 @dataclass(frozen=True)
-class Trial:
+class TestResult:
     """One test, run on one answer."""
 
     weight: float
-    demand: str  # The test's docstring.
+    description: str  # The test's docstring.
     passed: bool = True
     # What a student may be told. It holds nothing that their code could have chosen.
     observed: str = ""
     # For staff, if the test itself raised.
-    accident: str = ""
+    error: str = ""
     # The name of the built-in error that the answer raised, if it did.
     raised: str = ""
 
     @property
     def reason(self) -> str:
-        return f"{self.demand} {self.observed}".strip()
+        return f"{self.description} {self.observed}".strip()
 
 
 class Suite:
@@ -54,17 +54,19 @@ class Suite:
         options += ["-pno:warnings", "--capture=no", "--assert=plain", "--noconftest"]
         pytest.main([str(self.path), *options], plugins=[plugin, self])
 
-    def run(self, exercise: str, answer: Answer) -> list[Trial]:
+    def run(self, exercise: str, answer: Answer) -> list[TestResult]:
         self.config.stash[plugin.ANSWER] = answer
         self.config.stash[plugin.SEED] = self.seed
-        trials = [self._run_item(item, answer) for item in self.items[exercise]]
-        passed = [trial for trial in trials if trial.passed]
+        results = [self._run_item(item, answer) for item in self.items[exercise]]
+        passed = [result for result in results if result.passed]
         # Changing an input is one mistake, so it costs one test: the lightest.
         if answer.change and passed:
-            lightest = min(passed, key=lambda trial: trial.weight)
-            trials.remove(lightest)
-            trials.append(Trial(lightest.weight, "Leaves its inputs alone.", False, answer.change))
-        return trials
+            lightest = min(passed, key=lambda result: result.weight)
+            results.remove(lightest)
+            results.append(
+                TestResult(lightest.weight, "Leaves its inputs alone.", False, answer.change)
+            )
+        return results
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -88,31 +90,35 @@ class Suite:
         outcome: Any = "failed" if call.excinfo else "passed"
         return pytest.TestReport(item.nodeid, item.location, {}, outcome, "", call.when)
 
-    def _run_item(self, item: Any, answer: Answer) -> Trial:
+    def _run_item(self, item: Any, answer: Answer) -> TestResult:
         weight = item.get_closest_marker("exercise").kwargs.get("weight", 1)
-        demand = " ".join((inspect.getdoc(item.function) or item.name).split())
+        description = " ".join((inspect.getdoc(item.function) or item.name).split())
         self._raised = None
         if not answer.process.aborted:
             with _deadline(self.seconds):
                 item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
-        return _trial(weight, demand, self._raised, answer)
+        return _test_result(weight, description, self._raised, answer)
 
 
-def _trial(weight: float, demand: str, raised: BaseException | None, answer: Answer) -> Trial:
+def _test_result(
+    weight: float, description: str, raised: BaseException | None, answer: Answer
+) -> TestResult:
     if isinstance(raised, GraderError):
         raise raised
     if answer.process.aborted:
-        return Trial(weight, demand, False, f"It {answer.process.aborted}.")
+        return TestResult(weight, description, False, f"It {answer.process.aborted}.")
     if isinstance(raised, RemoteError):
         name = type(raised).__name__
         known = name == "LinAlgError" or (name.endswith("Error") and hasattr(builtins, name))
         observed = f"It raised {name if known else 'an error'}."
-        return Trial(weight, demand, False, observed, raised=name if known else "")
+        return TestResult(weight, description, False, observed, raised=name if known else "")
     if isinstance(raised, AssertionError | pytest.fail.Exception):
-        return Trial(weight, demand, False, str(raised) if isinstance(raised, Mistake) else "")
+        return TestResult(
+            weight, description, False, str(raised) if isinstance(raised, Mistake) else ""
+        )
     if raised:
-        return Trial(weight, demand, False, accident=type(raised).__name__)
-    return Trial(weight, demand)
+        return TestResult(weight, description, False, error=type(raised).__name__)
+    return TestResult(weight, description)
 
 
 @contextmanager

@@ -4,14 +4,13 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from autograder.course.ids import identify
-from autograder.intake.archive import CLIMBS_OUT, Entry
-from autograder.intake.claims import Claim, Reading
+from autograder.formats.archive import CLIMBS_OUT, Entry
+from autograder.formats.ids import identify
+from autograder.lms.base import ParsedDownload, SubmittedFile
 
 WORK = re.compile(r"\.(ipynb(\.\w+)?|py|zip)$", re.IGNORECASE)
 # Not gradable, but a student's attempt all the same, which staff must hear about.
 ATTEMPT = re.compile(r"\.(pdf|html?|docx?|rar|7z|tgz|tar(\.\w+)?)$", re.IGNORECASE)
-ONE_STUDENT = "single hand-in"
 LIBRARY = "lib/__init__.py"
 CLASS_FOLDER = re.compile(r"submi(ssions|tted)|students|hand.?ins|downloads?$", re.IGNORECASE)
 OWN_FILE = re.compile(r"\d\d_.*\.ipynb$|Untitled|.*(-Copy\d+| \(\d+\))\.ipynb$")
@@ -36,26 +35,32 @@ def student_in(file_name: str) -> str:
     return (stem if stem != file_name else file_name.rpartition(".")[0]) or file_name
 
 
-def read_one_student(entries: Sequence[Entry], name: str) -> Reading:
+def read_one_student(entries: Sequence[Entry], name: str) -> ParsedDownload:
     person = identify(student_in(name))
-    return Reading(ONE_STUDENT, [Claim(person, entry, entry.path) for entry in entries])
+    return ParsedDownload(
+        "single hand-in",
+        [SubmittedFile(person, entry, entry.path) for entry in entries],
+        is_one_student=True,
+    )
 
 
-def read_folders(entries: Sequence[Entry]) -> Reading:
+def read_folders(entries: Sequence[Entry]) -> ParsedDownload:
     work = tops_with_work(entries)
     loose = {entry.path for entry in entries if entry.path in work}
     flat = len(loose) > len(work - loose)
     stems = {student_in(name) for name in loose}
-    claims = []
+    submitted = []
     for entry in entries:
         if "/" in entry.path and (entry.top in work or not flat and _may_be_student(entry.top)):
-            claims.append(Claim(identify(entry.top), entry, entry.rest))
+            submitted.append(SubmittedFile(identify(entry.top), entry, entry.rest))
         elif "/" not in entry.path and flat and (entry.path in loose or ATTEMPT.search(entry.path)):
             stem = student_in(entry.path)
             original = re.sub(r"-Copy\d+$", "", stem)
             person = identify(original if original in stems else stem)
-            claims.append(Claim(person, entry, entry.path))
-    return Reading("folder of notebooks" if flat else "folder of students", claims)
+            submitted.append(SubmittedFile(person, entry, entry.path))
+    return ParsedDownload(
+        "folder of notebooks" if flat else "folder of students", submitted, is_flat=flat
+    )
 
 
 def wraps_class(folder: str, within: Sequence[Entry], students: Collection[str], few: int) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+from autograder.lms.base import Lms
 from autograder.people import Person
 
 
@@ -19,6 +20,7 @@ class Upload:
     order: int = 0
     submitted_at: datetime | None = None  # With a time zone.
     marked_late: bool = False
+    upload_number: int | None = None
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,14 @@ class HandIn:
     problem: str = ""
     # The lesson folder that the files lay in, in nbgrader's own trees.
     assignment: str = ""
+    # False if only text or a link was handed in, or nothing.
+    has_file: bool = True
 
 
 @dataclass(frozen=True)
 class Download:
     kind: str  # For people: "Canvas download", "folder of students", ...
+    lms: Lms
     hand_ins: tuple[HandIn, ...]
-    # Sentences for staff: stray files, matches in doubt, no hand-in times.
+    # Sentences for staff: stray files, no hand-in times.
     remarks: tuple[str, ...] = ()

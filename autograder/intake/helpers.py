@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from autograder.errors import LinlabError
-from autograder.intake.claims import order_of
 from autograder.intake.handin import HandIn, Upload
+from autograder.lms.base import order_of
 from autograder.repair.notebook import read_notebook
 from autograder.runner import HELPER_SUFFIXES, files_named
 
@@ -51,8 +51,9 @@ def _joined(upload: Upload, helpers: dict[str, Upload]) -> Upload:
     if not helpers:
         return upload
     last = max([upload, *helpers.values()], key=lambda each: order_of(each.submitted_at))
+    number = max(each.upload_number or 0 for each in [upload, *helpers.values()]) or None
     read = partial(_content, upload, helpers)
-    return replace(upload, read=read, submitted_at=last.submitted_at)
+    return replace(upload, read=read, submitted_at=last.submitted_at, upload_number=number)
 
 
 def _content(upload: Upload, helpers: dict[str, Upload]) -> bytes:

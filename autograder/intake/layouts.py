@@ -3,48 +3,37 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
-from autograder.course.text import counted, listed
 from autograder.errors import LinlabError
-from autograder.intake import archive, folders
-from autograder.intake.archive import Entry
-from autograder.intake.blackboard import read_blackboard
-from autograder.intake.claims import Reading
-from autograder.intake.gradescope import read_gradescope
-from autograder.intake.lms import read_brightspace, read_canvas, read_moodle
+from autograder.formats import archive
+from autograder.formats.archive import Entry
+from autograder.formats.text import counted, listed
+from autograder.intake import folders
 from autograder.intake.nbgrader_trees import read_inbound, read_submitted
+from autograder.lms import SYSTEMS
+from autograder.lms.base import Context, ParsedDownload
 from autograder.runner import MEGABYTE
 
-# The most telling layouts first: Canvas's names are little more than two numbers.
-READERS = (
-    read_gradescope,
-    read_inbound,
-    read_blackboard,
-    read_brightspace,
-    read_moodle,
-    read_canvas,
-    read_submitted,
-)
+READERS = (read_inbound, *(lms.read_download for lms in SYSTEMS), read_submitted)
 MAX_WRAPPERS = 8
 FEW_FILES = 10
 
 
-def recognise(
-    entries: Sequence[Entry], name: str, zone: ZoneInfo, depth: int = 0
-) -> Reading | None:
-    """The reading of an LMS or nbgrader layout, here or inside wrapper folders."""
+def recognize(
+    entries: Sequence[Entry], name: str, context: Context, depth: int = 0
+) -> ParsedDownload | None:
+    """Read the entries by an LMS's or nbgrader's layout, also inside wrapper folders."""
     work = folders.tops_with_work(entries)
     for reader in READERS:
-        reading = reader(entries, zone)
-        claimed = {claim.entry.top for claim in reading.claims}
+        parsed = reader(entries, context)
+        claimed = {file.entry.top for file in parsed.files}
         # One student's oddly named file does not make a folder an LMS's download.
         if claimed and len(claimed) >= len(work - claimed):
-            return _with_strays(reading, entries)
+            return _with_strays(parsed, entries)
     if name == "submitted" and all(e.path.count("/") > 1 for e in entries if _is_work(e)) and work:
-        return _with_strays(read_submitted(entries, zone, certain=True), entries)
+        return _with_strays(read_submitted(entries, context, certain=True), entries)
     wrapper = _wrapper(entries, work) if depth < MAX_WRAPPERS else ""
-    inner = wrapper and recognise(folders.inside(entries, wrapper), wrapper, zone, depth + 1)
+    inner = wrapper and recognize(folders.inside(entries, wrapper), wrapper, context, depth + 1)
     if not inner:
         return None
     # The rest of an nbgrader course is not stray.
@@ -66,7 +55,7 @@ def _wrapper(entries: Sequence[Entry], work: set[str]) -> str:
     return ""
 
 
-def read_plain(entries: Sequence[Entry], path: Path, students: Collection[str]) -> Reading:
+def read_plain(entries: Sequence[Entry], path: Path, students: Collection[str]) -> ParsedDownload:
     work = folders.tops_with_work(entries)
     if not work:
         raise LinlabError(
@@ -82,34 +71,34 @@ def read_plain(entries: Sequence[Entry], path: Path, students: Collection[str]) 
     return _with_strays(folders.read_folders(entries), entries)
 
 
-def refuse_packed_download(reading: Reading, zone: ZoneInfo) -> None:
+def refuse_packed_download(parsed: ParsedDownload, context: Context) -> None:
     """A folder that holds a download's zip would be graded as one student."""
-    if reading.kind != "folder of notebooks" or len(reading.claims) > FEW_FILES:
+    if not parsed.is_flat or len(parsed.files) > FEW_FILES:
         return
-    for claim in reading.claims:
-        entry = claim.entry
+    for file in parsed.files:
+        entry = file.entry
         small = entry.size <= archive.MAX_FILE_MB * MEGABYTE
         if small and entry.path.lower().endswith(".zip"):
-            inner = recognise(list(archive.list_inner(entry)), "", zone)
-            if inner and len({claim.person for claim in inner.claims}) > 1:
+            inner = recognize(list(archive.list_inner(entry)), "", context)
+            if inner and len({file.person for file in inner.files}) > 1:
                 raise LinlabError(f"{entry.path} is a whole {inner.kind}. Grade that zip itself.")
 
 
-def _with_strays(reading: Reading, entries: Sequence[Entry]) -> Reading:
-    used = {*reading.known, *(claim.entry for claim in reading.claims)}
-    return _noting(reading, [entry for entry in entries if entry not in used])
+def _with_strays(parsed: ParsedDownload, entries: Sequence[Entry]) -> ParsedDownload:
+    used = {*parsed.known, *(file.entry for file in parsed.files)}
+    return _noting(parsed, [entry for entry in entries if entry not in used])
 
 
-def _beside(reading: Reading, entries: Sequence[Entry], wrapper: str) -> Reading:
-    return _noting(reading, [entry for entry in entries if entry.top != wrapper])
+def _beside(parsed: ParsedDownload, entries: Sequence[Entry], wrapper: str) -> ParsedDownload:
+    return _noting(parsed, [entry for entry in entries if entry.top != wrapper])
 
 
-def _noting(reading: Reading, strays: Sequence[Entry]) -> Reading:
+def _noting(parsed: ParsedDownload, strays: Sequence[Entry]) -> ParsedDownload:
     strays = [entry for entry in strays if not entry.is_folder]
     if not strays:
-        return reading
+        return parsed
     remark = f"Passed over {counted(len(strays), 'file')} of no student: {_names(strays)}."
-    return replace(reading, remarks=[*reading.remarks, remark])
+    return replace(parsed, remarks=[*parsed.remarks, remark])
 
 
 def _names(entries: Sequence[Entry]) -> str:

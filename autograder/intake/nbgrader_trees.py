@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from autograder.course.dates import try_moment
-from autograder.course.ids import identify
-from autograder.course.text import decode
 from autograder.errors import LinlabError
-from autograder.intake.archive import Entry
-from autograder.intake.claims import Claim, Reading, order_of
-from autograder.intake.lms import named
+from autograder.formats.archive import Entry
+from autograder.formats.dates import try_moment
+from autograder.formats.ids import identify
+from autograder.formats.text import decode
+from autograder.lms.base import Context, ParsedDownload, SubmittedFile, matching, order_of
 
 TIMESTAMP = "timestamp.txt"
 RECORDS = (TIMESTAMP, "submission_secret.txt")
-LARGEST_TIMESTAMP = 200
+MAX_TIMESTAMP_BYTES = 200
 SUBMITTED = re.compile(r"(?P<student>[^/]+)/(?:(?P<assignment>[^/]+)/)?(?P<file>.*)")
 # <student>+<assignment>+<time>, and by default +<twelve random characters>.
 INBOUND = re.compile(
@@ -24,38 +23,40 @@ INBOUND = re.compile(
 )
 
 
-def read_submitted(entries: Sequence[Entry], zone: ZoneInfo, certain: bool = False) -> Reading:
+def read_submitted(
+    entries: Sequence[Entry], context: Context, certain: bool = False
+) -> ParsedDownload:
     """Unless the folder's name makes it `certain`, only timestamps tell it from any other."""
-    files = named(SUBMITTED, [entry for entry in entries if not INBOUND.fullmatch(entry.rest)])
+    files = matching(SUBMITTED, [entry for entry in entries if not INBOUND.fullmatch(entry.rest)])
     times = {
-        (found["student"], found["assignment"]): _recorded_time(entry, zone)
+        (found["student"], found["assignment"]): _recorded_time(entry, context.zone)
         for entry, found in files
         if found["file"] == TIMESTAMP and found["assignment"]
     }
-    claims = [
-        _claim(entry, found, times.get((found["student"], found["assignment"])))
+    submitted = [
+        _file(entry, found, times.get((found["student"], found["assignment"])))
         for entry, found in (files if times or certain else ())
         if found["assignment"] or found["file"].endswith(".ipynb")
     ]
-    return Reading("nbgrader submitted folder", claims)
+    return ParsedDownload("nbgrader submitted folder", submitted)
 
 
-def read_inbound(entries: Sequence[Entry], zone: ZoneInfo) -> Reading:
-    files = named(INBOUND, entries)
-    times = {stamp: _time(stamp, zone) for stamp in {found["stamp"] for _, found in files}}
-    claims = [_claim(entry, found, times[found["stamp"]]) for entry, found in files]
-    return Reading("nbgrader exchange", claims)
+def read_inbound(entries: Sequence[Entry], context: Context) -> ParsedDownload:
+    files = matching(INBOUND, entries)
+    times = {stamp: _time(stamp, context.zone) for stamp in {found["stamp"] for _, found in files}}
+    submitted = [_file(entry, found, times[found["stamp"]]) for entry, found in files]
+    return ParsedDownload("nbgrader exchange", submitted)
 
 
-def _claim(entry: Entry, found: re.Match[str], moment: datetime | None) -> Claim:
+def _file(entry: Entry, found: re.Match[str], moment: datetime | None) -> SubmittedFile:
     name = "" if found["file"] in RECORDS else found["file"]
     person, assignment = identify(found["student"]), found["assignment"] or ""
-    return Claim(person, entry, name, "", order_of(moment), moment, assignment=assignment)
+    return SubmittedFile(person, entry, name, "", order_of(moment), moment, assignment=assignment)
 
 
 def _recorded_time(entry: Entry, zone: ZoneInfo) -> datetime | None:
     try:
-        return _time(decode(entry.read())[0], zone) if entry.size <= LARGEST_TIMESTAMP else None
+        return _time(decode(entry.read())[0], zone) if entry.size <= MAX_TIMESTAMP_BYTES else None
     except LinlabError:
         return None
 

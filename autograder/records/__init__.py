@@ -1,1 +1,1 @@
-"""Keeps results in nbgrader's gradebook and reads marks back."""
+"""A term's facts, in tables of our own in nbgrader's gradebook, and all that follows from them."""

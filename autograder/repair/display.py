@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from autograder.lesson import Lesson
+from autograder.outcome import Mark
 from autograder.runner import Cell, Json, dig
-from autograder.standing import Mark
 
-MOST_OUTPUTS, MOST_TEXT, MOST_IMAGE = 12, 5_000, 2_000_000
+MAX_OUTPUTS, MAX_TEXT, MAX_IMAGE = 12, 5_000, 2_000_000
 IMAGE_TYPES = ("image/png", "image/jpeg")
 NOT_BASE64 = bytes(set(range(256)) - set(b"+/=") - {c for c in range(128) if chr(c).isalnum()})
 MATH = re.compile(r"(\$\$[^$]+\$\$|\$[^$\n]+\$)")
@@ -71,7 +71,7 @@ def inert(markdown: str) -> str:
 def _safe_markdown(cell: Cell) -> Json:
     names = ["".join(groups) for groups in PASTED_IMAGE.findall(cell.source)]
     images = [_image(dig(cell.saved, "attachments", name)) for name in names]
-    kept = {f"{place}.png": image for place, image in enumerate(images[:MOST_OUTPUTS]) if image}
+    kept = {f"{place}.png": image for place, image in enumerate(images[:MAX_OUTPUTS]) if image}
     source = inert(PASTED_IMAGE.sub("", cell.source))
     source += "".join(f"\n\n![](attachment:{name})" for name in kept)
     return {"source": source, "attachments": kept} if kept else {"source": source}
@@ -79,19 +79,19 @@ def _safe_markdown(cell: Cell) -> Json:
 
 def _safe_outputs(outputs: Any) -> Iterator[Json]:
     """Only pictures and plain text."""
-    for output in outputs[:MOST_OUTPUTS] if isinstance(outputs, list) else ():
+    for output in outputs[:MAX_OUTPUTS] if isinstance(outputs, list) else ():
         if image := _image(dig(output, "data")):
             yield {"output_type": "display_data", "data": image, "metadata": {}}
         elif text := _joined(dig(output, "text") or dig(output, "data", "text/plain")):
-            yield _stream(text[:MOST_TEXT])
+            yield _stream(text[:MAX_TEXT])
         elif name := _joined(dig(output, "ename")):
-            yield _stream(f"{name}: {_joined(dig(output, 'evalue'))}"[:MOST_TEXT])
+            yield _stream(f"{name}: {_joined(dig(output, 'evalue'))}"[:MAX_TEXT])
 
 
 def _image(bundle: Any) -> Json:
     for kind in IMAGE_TYPES:
         data = _joined(dig(bundle, kind))
-        if 0 < len(data) <= MOST_IMAGE:
+        if 0 < len(data) <= MAX_IMAGE:
             return {kind: data.encode(errors="ignore").translate(None, NOT_BASE64).decode()}
     return {}
 

@@ -19,9 +19,9 @@ from autograder.runner import (
     with_pictures_attached,
 )
 
-MOST_CELLS = 2_000
-MOST_CHARACTERS = 500_000
-MOST_JSON_PARTS = 2_000_000
+MAX_CELLS = 2_000
+MAX_CHARACTERS = 500_000
+MAX_JSON_PARTS = 2_000_000
 HELPERS_KEY = "linlab_helpers"
 CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
 OTHER_FORMATS = {
@@ -65,10 +65,10 @@ def read_notebook(content: bytes) -> NotebookFile:
         if start.startswith(signature):
             raise Unusable(f"is {kind}, not a notebook")
     notebook = _from_json(content) if b"{" in start[:4] else _from_script(content)
-    if len(notebook.cells) > MOST_CELLS:
-        raise Unusable(f"has more than {MOST_CELLS:,} cells")
-    if sum(_text_length(cell.source) for cell in notebook.cells) > MOST_CHARACTERS:
-        raise Unusable(f"has more than {MOST_CHARACTERS:,} characters of code and text")
+    if len(notebook.cells) > MAX_CELLS:
+        raise Unusable(f"has more than {MAX_CELLS:,} cells")
+    if sum(_text_length(cell.source) for cell in notebook.cells) > MAX_CHARACTERS:
+        raise Unusable(f"has more than {MAX_CHARACTERS:,} characters of code and text")
     if any("<<<<<<<" in cell.source and CONFLICT.search(cell.source) for cell in notebook.cells):
         raise Unusable("has merge conflict markers in it")
     cells = [x if x.kind == "code" else with_pictures_attached(x) for x in notebook.cells]
@@ -82,9 +82,9 @@ def _text_length(source: str) -> int:
 
 def _from_json(content: bytes) -> NotebookFile:
     # Each part takes two bytes at least, so a smaller file need not be counted.
-    large = len(content) > 2 * MOST_JSON_PARTS
-    if large and sum(map(content.count, (b"[", b"{", b","))) > MOST_JSON_PARTS:
-        raise Unusable(f"has more than {MOST_JSON_PARTS:,} parts")
+    large = len(content) > 2 * MAX_JSON_PARTS
+    if large and sum(map(content.count, (b"[", b"{", b","))) > MAX_JSON_PARTS:
+        raise Unusable(f"has more than {MAX_JSON_PARTS:,} parts")
     try:
         saved = json.loads(content)
         cells = cells_of(saved)
@@ -117,7 +117,7 @@ def _from_script(content: bytes) -> NotebookFile:
         text = decode_source(content)
     except (SyntaxError, ValueError, LookupError):
         raise Unusable("is neither a notebook nor a Python script") from None
-    if _text_length(text) > 4 * MOST_CHARACTERS:
+    if _text_length(text) > 4 * MAX_CHARACTERS:
         raise Unusable("is not a notebook, and too large for a script")
     if "<<<<<<<" in text and CONFLICT.search(text):
         raise Unusable("has merge conflict markers in it")

@@ -7,8 +7,8 @@ from functools import cached_property
 from statistics import median
 
 from autograder.lesson import Exercise, Lesson
+from autograder.outcome import LessonResult, Mark, Status
 from autograder.people import Person
-from autograder.standing import Mark, Standing, Status
 
 BINS = 10
 
@@ -23,7 +23,7 @@ class Misconception:
 @dataclass(frozen=True)
 class Overview:
     lesson: Lesson
-    standings: Sequence[Standing]
+    results: Sequence[LessonResult]
     missing: Sequence[Person] = ()
     # Faults of the grader, in spite of which earlier marks stand.
     faults: Sequence[str] = ()
@@ -33,10 +33,10 @@ class Overview:
     def attention(self) -> dict[str, list[Person]]:
         """By cause, whose work has no score until staff step in."""
         people = defaultdict(list)
-        for standing in self.standings:
-            flagged = (m.message for m in standing.marks if m.status == Status.NEEDS_ATTENTION)
+        for result in self.results:
+            flagged = (m.message for m in result.marks if m.status == Status.NEEDS_ATTENTION)
             for cause in dict.fromkeys(flagged):
-                people[cause].append(standing.person)
+                people[cause].append(result.person)
         return dict(people)
 
     @property
@@ -45,18 +45,18 @@ class Overview:
 
     @cached_property
     def awaiting_review(self) -> int:
-        return sum(m.status == Status.AWAITING_REVIEW for s in self.standings for m in s.marks)
+        return sum(m.status == Status.AWAITING_REVIEW for s in self.results for m in s.marks)
 
     @property
-    def repaired(self) -> list[Standing]:
-        return [standing for standing in self.standings if standing.repairs]
+    def repaired(self) -> list[LessonResult]:
+        return [result for result in self.results if result.repairs]
 
     @cached_property
     def shares(self) -> list[float]:
         """Each student's share of the points: of the code alone while answers await review."""
         counted = [
-            [mark for mark in standing.marks if not (mark.written and self.awaiting_review)]
-            for standing in self.standings
+            [mark for mark in result.marks if not (mark.written and self.awaiting_review)]
+            for result in self.results
         ]
         return [
             sum(mark.points or 0 for mark in marks) / total
@@ -92,7 +92,7 @@ class Overview:
     @cached_property
     def _marks(self) -> dict[str, list[tuple[Person, Mark]]]:
         marks = defaultdict(list)
-        for standing in self.standings:
-            for mark in standing.marks:
-                marks[mark.id].append((standing.person, mark))
+        for result in self.results:
+            for mark in result.marks:
+                marks[mark.id].append((result.person, mark))
         return marks

@@ -8,17 +8,16 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
-from autograder.course.ids import label
-from autograder.course.policy import final_score
 from autograder.course.settings import Settings
-from autograder.course.text import counted
 from autograder.files import digest_of, read_tree
+from autograder.formats.ids import label
+from autograder.formats.text import counted
 from autograder.lesson import Lesson
+from autograder.outcome import LessonResult
 from autograder.reports.overview import Overview
-from autograder.standing import Standing
 
 # Longer code is shown without color, which is slow to work out.
-MOST_HIGHLIGHTED = 10_000
+MAX_HIGHLIGHTED = 10_000
 WORDS = {
     "passed": "Passed",
     "wrong": "Lost points",
@@ -28,18 +27,17 @@ WORDS = {
 }
 
 
-def feedback_page(lesson: Lesson, standing: Standing, settings: Settings) -> str:
+def feedback_page(lesson: Lesson, result: LessonResult, settings: Settings) -> str:
     return _template("feedback.html").render(
         course=settings.title,
         lesson=lesson,
-        standing=standing,
-        score=final_score(standing, settings),
+        result=result,
         titles={question.id: question.title for question in lesson.questions},
     )
 
 
 def report_page(overview: Overview, settings: Settings) -> str:
-    late = [each.person for each in overview.standings if final_score(each, settings).days_late]
+    late = [each.person for each in overview.results if each.lateness.days != 0]
     return _template("report.html").render(
         course=settings.title, lesson=overview.lesson, overview=overview, late=late
     )
@@ -73,7 +71,7 @@ def _sentence(text: str) -> Markup:
 
 
 def _python(source: str) -> Markup:
-    return escape(source) if len(source) > MOST_HIGHLIGHTED else Markup(_highlighter()(source))
+    return escape(source) if len(source) > MAX_HIGHLIGHTED else Markup(_highlighter()(source))
 
 
 @cache

@@ -11,8 +11,8 @@ from autograder.runner import MEGABYTE
 from autograder.sandbox.wire import Garbled
 
 SIZES = struct.Struct("<II")
-MOST_TREE_BYTES = 4 * MEGABYTE
-MOST_ARRAY_BYTES = 64 * MEGABYTE
+MAX_TREE_BYTES = 4 * MEGABYTE
+MAX_ARRAY_BYTES = 64 * MEGABYTE
 
 
 @dataclass
@@ -24,13 +24,13 @@ class Channel:
 
     def send(self, tree: Any, blob: bytes | bytearray = b"") -> None:
         text = json.dumps(tree).encode()
-        if len(text) > MOST_TREE_BYTES or len(blob) > MOST_ARRAY_BYTES:
+        if len(text) > MAX_TREE_BYTES or len(blob) > MAX_ARRAY_BYTES:
             raise OverflowError("the value is far larger than the exercise calls for")
         self._transfer(self.socket.send, SIZES.pack(len(text), len(blob)) + text + blob)
 
     def receive(self) -> tuple[Any, bytes]:
         text_size, blob_size = SIZES.unpack(self._read(SIZES.size))
-        if text_size > MOST_TREE_BYTES or blob_size > MOST_ARRAY_BYTES:
+        if text_size > MAX_TREE_BYTES or blob_size > MAX_ARRAY_BYTES:
             raise Garbled("too large a message")
         data = self._read(text_size + blob_size)
         try:

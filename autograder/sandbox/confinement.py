@@ -23,7 +23,7 @@ class Confinement(StrEnum):
     NONE = "none"
 
 
-def obstacle() -> str:
+def unavailable_reason() -> str:
     """Why this machine cannot confine code fully, or ""."""
     if sys.platform != "linux":
         return "confinement needs Linux"

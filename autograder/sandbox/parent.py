@@ -25,7 +25,7 @@ from autograder.sandbox.launcher import NUMBER, START, Setup
 from autograder.sandbox.system_calls import libc
 
 SET_PARENT_DEATH_SIGNAL, SET_CHILD_SUBREAPER = 1, 36
-MOST_OPEN_FILES = 32
+MAX_OPEN_FILES = 32
 
 
 def main(control: socket.socket, setup: Setup) -> None:
@@ -94,7 +94,7 @@ def _limit(setup: Setup, memory: int) -> None:
         # The watchdog acts long before this, unless the grader has been killed.
         resource.RLIMIT_CPU: math.ceil(setup.limits.seconds * 20),
         resource.RLIMIT_FSIZE: setup.limits.disk_mb * MEGABYTE,
-        resource.RLIMIT_NOFILE: MOST_OPEN_FILES,
+        resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
     }
     for kind, bound in bounds.items():
         # Refused where a lower limit holds already, and for memory on macOS.

@@ -9,7 +9,7 @@ from typing import Any
 from autograder.sandbox.channel import Channel
 from autograder.sandbox.wire import Decoder, Encoder, Garbled, generator_state, set_generator_state
 
-MOST_NESTED_CALLS = 20
+MAX_NESTED_CALLS = 20
 # Errors that keep their class, so that `except ValueError` works on the other side.
 KEPT_ERRORS = {"IndexError", "NotImplementedError", "TypeError", "ValueError", "ZeroDivisionError"}
 Reply = tuple[Any, dict[int, Any]]
@@ -85,7 +85,7 @@ class Peer:
     def _answer(self, number: Any, args_tree: Any, kwargs_tree: Any, decoder: Decoder) -> None:
         function = decoder.decode(["yours", number])
         args, kwargs = decoder.decode(args_tree), decoder.decode(kwargs_tree)
-        if type(args) is not tuple or type(kwargs) is not dict or self.depth > MOST_NESTED_CALLS:
+        if type(args) is not tuple or type(kwargs) is not dict or self.depth > MAX_NESTED_CALLS:
             raise Garbled("a bad call")
         before = [_snapshot(arg) for arg in args]
         try:

@@ -10,12 +10,12 @@ from typing import Any
 from autograder.runner import MEGABYTE, StudentCodeAborted, off_limits_use
 from autograder.sandbox.channel import Channel
 from autograder.sandbox.launcher import Launcher
-from autograder.sandbox.peer import Peer, Reply
+from autograder.sandbox.peer import Peer, RemoteError, Reply
 from autograder.sandbox.watchdog import TICK, GraderError, Watchdog
 from autograder.sandbox.wire import Garbled
 
 # A test may keep all that it is sent, so this bounds the grader's memory.
-MOST_RECEIVED = 256 * MEGABYTE
+MAX_RECEIVED = 256 * MEGABYTE
 SECONDS_TO_START = 120
 
 
@@ -30,6 +30,8 @@ class Process(Peer):
         # The first function to change an argument, and that argument's place.
         self.first_change: tuple[int, int] | None = None
         self.pid: int | None = None
+        # By class name, the first such error that a call raised.
+        self.errors: dict[str, RemoteError] = {}
         super().__init__(self._connect(), [])
         self.channel.watch = self._look
 
@@ -48,6 +50,9 @@ class Process(Peer):
             self.aborted = aborted
             self.close()
             raise
+        except RemoteError as error:
+            self.errors.setdefault(type(error).__name__, error)
+            raise
         finally:
             if self.mistake and not self.depth:
                 mistake, self.mistake = self.mistake, None
@@ -57,6 +62,10 @@ class Process(Peer):
         if changed and not self.first_change:
             self.first_change = number, min(changed)
         return result, changed
+
+    def first_error_among(self, class_names: Sequence[str]) -> str:
+        """The text of an error of one of these classes that a call has raised, or ""."""
+        return next((str(self.errors[name]) for name in class_names if name in self.errors), "")
 
     def invoke(self, function: Callable[..., Any], args: tuple, kwargs: dict[str, Any]) -> Any:
         """Run one of the test's functions for the student, on the student's time."""
@@ -100,7 +109,7 @@ class Process(Peer):
         return self.channel
 
     def _look(self, waited: bool) -> None:
-        if self.channel.received > MOST_RECEIVED:
+        if self.channel.received > MAX_RECEIVED:
             raise StudentCodeAborted("passed on far more data than the exercise calls for")
         self.watchdog.look(waited)
 

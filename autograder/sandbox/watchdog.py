@@ -19,7 +19,7 @@ from autograder.sandbox.launcher import Setup
 from autograder.sandbox.scratch import bytes_stored
 
 TICK, BETWEEN_LOOKS = 0.01, 0.05
-MOST_THREADS = 64
+MAX_THREADS = 64
 # Code that takes this many times a notebook's limit by the clock, yet is within its own limit by
 # use, is left to staff.
 PATIENCE = 10
@@ -78,7 +78,7 @@ class Watchdog:
         limits = self.setup.limits
         threads = sum(process.num_threads() for process in group)
         ours = 2 if self.setup.confinement == Confinement.OTHER_USER else 1  # With the broker.
-        if len(group) - ours > limits.processes or threads > MOST_THREADS + limits.processes:
+        if len(group) - ours > limits.processes or threads > MAX_THREADS + limits.processes:
             raise self.over("processes")
         self.used = self.charged + sum(map(_computed, group))
         if self.used > self.allowed:

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-MOST_DEPTH = 20
-MOST_ELEMENTS = 2**24
+MAX_DEPTH = 20
+MAX_ELEMENTS = 2**24
 # Numbers, and text of up to 99 characters. Never objects.
 CODES = [*"?bhilqBHILQefdgFD", *(f"U{length}" for length in range(1, 100))]
 DTYPES = {np.dtype(code).str: np.dtype(code) for code in CODES}
@@ -37,13 +37,13 @@ class Encoder:
     generators: list[np.random.Generator] = field(default_factory=list)
 
     def encode(self, value: Any, depth: int = 0) -> Any:
-        if type(value) is np.ndarray and depth < MOST_DEPTH:  # The usual case, first for speed.
+        if type(value) is np.ndarray and depth < MAX_DEPTH:  # The usual case, first for speed.
             return self._array(value, depth + 1)
         if isinstance(value, np.generic):
             value = float(value) if isinstance(value, np.floating) else value.item()
         if value is None or isinstance(value, int | float | str):
             return value
-        if depth < MOST_DEPTH and (tree := self._compound(value, depth + 1)):
+        if depth < MAX_DEPTH and (tree := self._compound(value, depth + 1)):
             return tree
         return float(value) if isinstance(value, Real) else ["other", type(value).__name__]
 
@@ -75,7 +75,7 @@ class Decoder:
     generators: list[np.random.Generator] = field(default_factory=list)
 
     def decode(self, tree: Any, depth: int = 0) -> Any:
-        if depth > MOST_DEPTH + 1:
+        if depth > MAX_DEPTH + 1:
             raise Garbled("nested too deeply")
         match tree:
             case int() if tree.bit_length() > 63:
@@ -103,7 +103,7 @@ class Decoder:
         if not all(type(size) is int and size >= 0 for size in shape):
             raise Garbled("a bad shape")
         # An empty array with a huge side takes no bytes, but a test could loop over it.
-        if math.prod(size or 1 for size in shape) > MOST_ELEMENTS:
+        if math.prod(size or 1 for size in shape) > MAX_ELEMENTS:
             raise Garbled("too large an array")
         start, self.used = self.used, self.used + math.prod(shape) * dtype.itemsize
         if self.used > len(self.blob):

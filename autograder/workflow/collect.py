@@ -1,77 +1,102 @@
-"""The first half of `linlab grade`: from a download into nbgrader's `submitted` folder."""
+"""The first half of `linlab grade`: puts a download's submissions on record."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
-from datetime import UTC
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.course.folder import Course
-from autograder.course.ids import identify
 from autograder.errors import LinlabError
 from autograder.files import digest_of, write
-from autograder.grading.kit import engine_digest
+from autograder.formats.ids import identify, label
+from autograder.formats.text import counted, listed
+from autograder.grading.spec import source_digest
 from autograder.intake.download import open_download
-from autograder.intake.handin import HandIn
-from autograder.intake.selection import Choice, choose
-from autograder.intake.survey import Findings, open_upload
-from autograder.people import keys_of
-from autograder.records.ledger import Receipt, records, standings
-from autograder.workflow.precedence import accepted, receipt_of, succeeding
+from autograder.intake.handin import Download, HandIn
+from autograder.intake.identify import Findings
+from autograder.intake.selection import IdentifiedHandIn, identified
+from autograder.lms.base import NO_LMS
+from autograder.records.database import transaction
+from autograder.records.mirror import Mirror, is_our_copy
+from autograder.records.submissions import FOLDER, IN_PLACE, STAFF
+from autograder.records.term import Term
+from autograder.workflow.arrivals import Arrival
+from autograder.workflow.learn import learn_from
+from autograder.workflow.recording import record
+from autograder.workflow.senders import senders_of
+from autograder.workflow.which_lesson import only_lessons
 
-TIMESTAMP = "timestamp.txt"
 OWN_FOLDERS = ".kept autograded feedback lib notebooks release results solutions source"
 
 
-def collect(
-    course: Course, path: Path, lesson: str = "", student: str = ""
-) -> tuple[list[Receipt], list[str]]:
-    """A receipt for each student and lesson in `path`, and remarks for staff."""
+@dataclass(frozen=True)
+class Collected:
+    lessons: list[str]
+    remarks: list[str]
+
+
+def collect(term: Term, path: Path, named: Sequence[str] = (), student: str = "") -> Collected:
+    """Record the work in `path`, for the `named` lessons or else the only one that it can be."""
+    course = term.course
+    download, source = _open(term, path, student)
+    with _findings(course) as findings:
+        hand_ins = [identified(each, course.lessons, findings) for each in download.hand_ins]
+    senders, on_people = senders_of(term, download.lms, [each.hand_in.person for each in hand_ins])
+    # Where files have no order, only the zip itself tells an old download from a new one.
+    zip_digest = _digest_of_zip(path) if download.lms.numbers_per_assignment else ""
+
+    def arrivals(lesson: str, of: Sequence[IdentifiedHandIn]) -> list[Arrival]:
+        is_known = term.submissions.has_seen_download(lesson, zip_digest)
+        return [
+            Arrival(senders[each.hand_in.person], lesson, choice, source, is_known)
+            for each in of
+            for choice in each.attempts(course.lessons[lesson])
+        ]
+
+    # In nbgrader's own trees, the folder says which lesson its files are for.
+    unfiled = [each for each in hand_ins if each.hand_in.assignment not in course.lessons]
+    filed = {each.hand_in.assignment for each in hand_ins} & course.lessons.keys()
+    lessons = list(named)
+    if unfiled and not named:
+        holders = {name: [each for each in unfiled if each.has(name)] for name in course.lessons}
+        present = {name: arrivals(name, of) for name, of in holders.items() if of}
+        lessons = only_lessons(term, download.lms, unfiled, present) if present or not filed else []
+    if not unfiled and (absent := set(named) - filed):
+        raise LinlabError(f"Nobody here has a folder for {listed(absent)}, so nothing was graded.")
+    remarks = [*download.remarks, *(() if student else on_people), *_passed_over(unfiled, lessons)]
+    graded = sorted(set(named) or {*lessons, *filed})
+    with transaction(term.database):
+        for lesson in graded:
+            Mirror(term, lesson).take_in()
+            meant = [each for each in hand_ins if _is_meant_for(each, lesson, lessons, course)]
+            for arrival in arrivals(lesson, [x for x in meant if _is_news(term, x, source)]):
+                remarks += record(term, arrival)
+            if zip_digest:
+                term.submissions.add_download(lesson, zip_digest)
+        remarks += learn_from(term, course.roster)
+    return Collected(graded, list(dict.fromkeys(remarks)))
+
+
+def _open(term: Term, path: Path, student: str) -> tuple[Download, str]:
+    """Return the download, and the source to record for its submissions."""
+    course, submitted = term.course, term.course.root / "submitted"
     if not course.lessons:
         raise LinlabError("No lesson is released yet. Run `linlab release` first.")
     _refuse_own_folders(course, path.resolve())
-    submitted = course.root / "submitted"
     in_place = path.resolve().is_relative_to(submitted)
-    roster = None if student else course.roster
-    download = open_download(path, course.settings, roster, submitted if in_place else None)
-    hand_ins = _given_to(student, download.hand_ins, course) if student else download.hand_ins
-    with _findings(course) as findings:
-        choices, on_files = choose(
-            hand_ins, course.lessons, lesson, lambda x: course.kept(x).exists(), findings
-        )
-    on_record = {
-        name: {who: record.receipt for who, record in records(course, name).items()}
-        for name in sorted({choice.lesson for choice in choices})
+    people = [*term.students.people.values(), *(course.roster.people if course.roster else ())]
+    known_ids = {each.value for person in people for each in person.aliases} | {
+        x.id for x in people
     }
-    if student:  # A file given with its student's name is always taken.
-        taken, on_refused = [x for x in choices if lesson in ("", x.lesson)], list[str]()
-    else:
-        taken, on_refused = accepted(choices, on_record, lesson)
-    receipts = []
-    for choice in taken:
-        earlier = on_record[choice.lesson].get(choice.hand_in.person.id)
-        receipts.append(_store(course, choice, earlier, in_place, mend=bool(student)))
-    return receipts, [*download.remarks, *on_files, *on_refused]
-
-
-def write_timestamp(notebook: Path, receipt: Receipt) -> None:
-    path = notebook.with_name(TIMESTAMP)
-    if receipt.submitted_at:
-        write(path, f"{receipt.submitted_at.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC")
-    else:
-        path.unlink(missing_ok=True)
-
-
-@contextmanager
-def _findings(course: Course) -> Iterator[Findings]:
-    """Kept between runs, since parsing every notebook again would be most of a rerun."""
-    path = course.root / "results" / ".findings.json"
-    handouts = (course.handout(name).read_bytes() for name in course.lessons)
-    key = digest_of(engine_digest(), *handouts)
-    findings = json.loads(path.read_bytes()).get(key, {}) if path.exists() else {}
-    yield findings
-    write(path, json.dumps({key: findings}))
+    download = open_download(path, course.settings, known_ids, submitted if in_place else None)
+    if student:
+        return _given_to(student, download, term), STAFF
+    if in_place:
+        own = tuple(_without_our_copies(term, each) for each in download.hand_ins)
+        return replace(download, hand_ins=own), IN_PLACE
+    return download, download.lms.name or FOLDER
 
 
 def _refuse_own_folders(course: Course, path: Path) -> None:
@@ -82,48 +107,70 @@ def _refuse_own_folders(course: Course, path: Path) -> None:
         )
 
 
-def _given_to(student: str, hand_ins: Sequence[HandIn], course: Course) -> list[HandIn]:
+def _given_to(student: str, download: Download, term: Term) -> Download:
     """`student` may be a username or email of somebody who is on record under another id."""
-    if len({hand_in.person for hand_in in hand_ins}) > 1:
+    if len({hand_in.person for hand_in in download.hand_ins}) > 1:
         raise LinlabError("--student is for one student's work, but this holds several students'.")
-    everyone = [
-        x.person for id in course.lessons for x in standings(course, id, records(course, id))
-    ]
-    ids = {person.id for person in everyone if student.casefold() in keys_of(person)}
-    person = identify(ids.pop() if len(ids) == 1 else student)
-    return [replace(hand_in, person=person) for hand_in in hand_ins]
+    learn_from(term, term.course.roster)
+    person = term.students.named(student) or identify(student)
+    own = tuple(replace(hand_in, person=person) for hand_in in download.hand_ins)
+    return replace(download, lms=NO_LMS, hand_ins=own)
 
 
-def _store(
-    course: Course, choice: Choice, earlier: Receipt | None, in_place: bool, mend: bool
-) -> Receipt:
-    receipt = receipt_of(choice)
-    if choice.upload and choice.digest and not course.kept(choice.digest).exists():
-        receipt = replace(receipt, file_digest=_keep(course, open_upload(choice.upload).content))
-    if earlier:
-        receipt = succeeding(earlier, receipt, mend)
-    # What staff or nbgrader put into `submitted` is the original, and is never changed.
-    if not in_place:
-        _submit(course, receipt, earlier)
-    elif earlier and (earlier.file_digest == receipt.file_digest != "" or not choice.upload):
-        return replace(earlier, submitted_at=receipt.submitted_at or earlier.submitted_at)
-    return receipt
+def _without_our_copies(term: Term, hand_in: HandIn) -> HandIn:
+    """`grade` copies the work that counts into `submitted`. That copy is no new submission."""
+    if not (found := term.students.find(hand_in.person)):
+        return hand_in
+    history = term.history(found[0].id, hand_in.assignment)
+    name = f"{hand_in.assignment}.ipynb"
+    uploads = tuple(
+        x for x in hand_in.uploads if x.name != name or not is_our_copy(x.read(), history)
+    )
+    return replace(
+        hand_in, uploads=uploads, has_file=hand_in.has_file and bool(uploads or hand_in.problem)
+    )
 
 
-def _keep(course: Course, content: bytes) -> str:
-    digest = digest_of(content)
-    write(course.kept(digest), content)
-    return digest
+def _is_news(term: Term, each: IdentifiedHandIn, source: str) -> bool:
+    """An empty folder in `submitted` is ours too, if its student is on record."""
+    return (
+        source != IN_PLACE or each.hand_in.has_file or not term.students.find(each.hand_in.person)
+    )
 
 
-def _submit(course: Course, receipt: Receipt, earlier: Receipt | None) -> None:
-    target = course.submitted(receipt.person.id, receipt.lesson)
-    if receipt == earlier and target.exists():
-        return
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if target.exists():
-        _keep(course, target.read_bytes())
-        target.unlink()
-    if receipt.file_digest:
-        write(target, course.kept(receipt.file_digest).read_bytes())
-    write_timestamp(target, receipt)
+def _is_meant_for(each: IdentifiedHandIn, lesson: str, lessons: list[str], course: Course) -> bool:
+    """With no file for the lesson, it needs attention, unless it is just another of `lessons`."""
+    if each.hand_in.assignment in course.lessons:
+        return each.hand_in.assignment == lesson
+    is_another = any(map(each.has, lessons)) and not each.unreadable
+    return lesson in lessons and (each.has(lesson) or not is_another)
+
+
+def _passed_over(hand_ins: Sequence[IdentifiedHandIn], lessons: list[str]) -> Iterator[str]:
+    others = {x.lesson for each in hand_ins for x in each.candidates if x.filled} - set(lessons)
+    for lesson in sorted(others):
+        who = [label(each.hand_in.person) for each in hand_ins if each.has(lesson)]
+        yield (
+            f"{lesson} came along from {counted(len(who), 'student')}, and was passed "
+            f"over: {listed(who)}."
+        )
+
+
+def _digest_of_zip(path: Path) -> str:
+    if not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def _findings(course: Course) -> Iterator[Findings]:
+    """Keep what was found in each file, since parsing them again would be most of a rerun."""
+    path = course.root / "results" / ".findings.json"
+    handouts = (course.handout(name).read_bytes() for name in course.lessons)
+    key = digest_of(source_digest("intake/identify.py", "repair/*.py").encode(), *handouts)
+    findings = {}
+    with suppress(FileNotFoundError, ValueError, TypeError, KeyError):  # It is only a cache.
+        findings = dict(json.loads(path.read_bytes())[key])
+    yield findings
+    write(path, json.dumps({key: findings}))

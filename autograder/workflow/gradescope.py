@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.course.folder import SETTINGS, Course
 from autograder.files import read_tree, write, zipped
-from autograder.grading.kit import tests_for
+from autograder.grading.spec import tests_for
 from autograder.runner import FOLDER
 
 # Grading one notebook needs no Jupyter server and no gradebook.

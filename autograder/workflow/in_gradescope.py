@@ -11,18 +11,18 @@ from typing import Any
 from autograder.course.folder import Course
 from autograder.errors import LinlabError
 from autograder.files import write
-from autograder.grading.judge import grade_notebook
-from autograder.grading.kit import course_kit
+from autograder.grading.spec import course_spec
+from autograder.grading.worker_pool import grade_notebook
 from autograder.intake.download import open_download
 from autograder.intake.handin import HandIn
-from autograder.intake.selection import choose
-from autograder.intake.survey import open_upload
+from autograder.intake.identify import open_upload
+from autograder.intake.selection import identified
+from autograder.outcome import Mark, Status
 from autograder.people import Person
-from autograder.sandbox.confinement import Confinement, obstacle
-from autograder.standing import Mark, Status
+from autograder.sandbox.confinement import Confinement, unavailable_reason
 
 # Of Gradescope's 768 MB, the grader's three processes take about 250.
-MOST_MEMORY_MB = 400
+MAX_MEMORY_MB = 400
 # Made by setup.sh. Student code needs to read them.
 PYTHON_FOLDERS = ("python", "venv")
 FOR_STAFF = "The grader could not score this by itself. That is not a zero: please tell the staff."
@@ -51,19 +51,25 @@ def _grade(root: Path) -> dict[str, Any]:
         return _unreadable(str(error))
     uploads = tuple(upload for hand_in in found for upload in hand_in.uploads)
     hand_in = HandIn(Person("you"), uploads, " ".join(each.problem for each in found).strip())
-    (choice,), _ = choose([hand_in], course.lessons, lesson)
+    choice = identified(hand_in, course.lessons, {}).attempts(course.lessons[lesson])[-1]
     if choice.problem or not choice.upload:
         return _unreadable(choice.problem)
-    kit = course_kit(course, lesson, _confinement())
-    limits = replace(kit.limits, memory_mb=min(kit.limits.memory_mb, MOST_MEMORY_MB))
+    spec = course_spec(course, lesson, _confinement())
+    limits = replace(spec.limits, memory_mb=min(spec.limits.memory_mb, MAX_MEMORY_MB))
     content = open_upload(choice.upload).content
-    result = grade_notebook(replace(kit, limits=limits), content, choice.repairs)
+    result = grade_notebook(replace(spec, limits=limits), content)
     visible = json.loads((root / "source" / "options.json").read_bytes())["visible"]
-    return _report([mark for mark in result.marks if not mark.written], result.repairs, visible)
+    return _report(
+        [mark for mark in result.marks if not mark.written],
+        (*choice.repairs, *result.repairs),
+        visible,
+    )
 
 
 def _confinement() -> Confinement:
-    return Confinement.OTHER_USER if obstacle() and os.geteuid() == 0 else Confinement.FULL
+    return (
+        Confinement.OTHER_USER if unavailable_reason() and os.geteuid() == 0 else Confinement.FULL
+    )
 
 
 def _unreadable(cause: str) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from autograder.course.folder import current_course
 from autograder.errors import LinlabError
-from autograder.grading.judge import grade_notebook
-from autograder.grading.kit import course_kit
-from autograder.sandbox.confinement import Confinement, obstacle
-from autograder.standing import Mark
+from autograder.grading.spec import course_spec
+from autograder.grading.worker_pool import grade_notebook
+from autograder.outcome import Mark
+from autograder.sandbox.confinement import Confinement, unavailable_reason
 
 # In the metadata of a rebuilt notebook: the digest of the file that the student handed in.
 ORIGINAL_KEY = "linlab_original"
@@ -30,9 +30,11 @@ def show_points(lesson: str, exercise: str) -> None:
 def _marks(lesson: str) -> dict[str, Mark]:
     # This kernel has run the whole notebook unconfined already.
     course = current_course()
-    kit = course_kit(course, lesson, Confinement.NONE if obstacle() else Confinement.FULL)
+    spec = course_spec(
+        course, lesson, Confinement.NONE if unavailable_reason() else Confinement.FULL
+    )
     content = Path(f"{lesson}.ipynb").read_bytes()
     # Rebuilding puts cells in another order, which may change what they do.
     if digest := json.loads(content)["metadata"].get(ORIGINAL_KEY):
         content = course.kept(digest).read_bytes()
-    return {mark.id: mark for mark in grade_notebook(kit, content).marks}
+    return {mark.id: mark for mark in grade_notebook(spec, content).marks}

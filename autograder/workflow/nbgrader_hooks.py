@@ -1,7 +1,6 @@
 """What a course's `nbgrader_config.py` plugs into nbgrader, so that there is one grading path."""
 
 import atexit
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,25 +10,29 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool
+from traitlets.utils.importstring import import_item
 
 from autograder.course.folder import Course
-from autograder.course.policy import final_score
 from autograder.errors import LinlabError
-from autograder.export.table import Cell, to_csv
+from autograder.export.table import Value, to_csv
 from autograder.files import write
-from autograder.grading.cluster import Place
-from autograder.grading.judge import grade_notebook
-from autograder.grading.kit import course_kit
-from autograder.records import gradebook
-from autograder.records.ledger import Receipt, records, standings
+from autograder.formats.ids import identify
+from autograder.grading.executors import Executor
+from autograder.grading.spec import course_spec
+from autograder.grading.worker_pool import grade_notebook
+from autograder.outcome import LessonResult
+from autograder.records.mirror import Mirror
+from autograder.records.opening import open_term
+from autograder.records.submissions import Submission
+from autograder.records.term import Term
 from autograder.repair.display import notebook_for_staff
 from autograder.repair.notebook import read_notebook
 from autograder.repair.work import Work
 from autograder.sandbox.confinement import Confinement
-from autograder.standing import Standing, Status
 from autograder.workflow.collect import collect
-from autograder.workflow.grade import grade_receipt
+from autograder.workflow.grade import grade
 from autograder.workflow.in_kernel import ORIGINAL_KEY
+from autograder.workflow.learn import learn_from
 from autograder.workflow.publish import publish
 
 EXPORT_COLUMNS = [
@@ -52,18 +55,23 @@ class Repair(NotebookExporter):
         lesson, student = (resources["nbgrader"][key] for key in ("assignment", "student"))
         if Path(filename).resolve() != course.submitted(student, lesson).resolve():
             return super().from_filename(filename, resources, **options)
-        with course.locked():
-            receipt = _collected(course, lesson, student)
+        with open_term(course) as term:
+            submission = _collected(term, lesson, student)
         # nbgrader's own executor would give the blank lesson zeros.
-        if receipt.problem and "Grade" not in str(self.config.Autograde.autograde_preprocessors):
-            raise LinlabError(receipt.problem)
-        kept = course.kept(receipt.file_digest)
-        cells = [] if receipt.problem else read_notebook(kept.read_bytes()).cells
+        if submission.problem and not self._is_graded_by_us():
+            raise LinlabError(submission.problem)
+        kept = course.kept(submission.file_digest)
+        cells = [] if submission.problem else read_notebook(kept.read_bytes()).cells
         work = Work(course.lessons[lesson], cells)
         notebook = nbformat.v4.to_notebook_json(notebook_for_staff(work.lesson, work.rebuilt()))
-        notebook.metadata = {**notebook.metadata, ORIGINAL_KEY: receipt.file_digest}
+        notebook.metadata = {**notebook.metadata, ORIGINAL_KEY: submission.file_digest}
         resources["metadata"] = {"name": lesson, "path": str(Path(filename).parent)}
         return self.from_notebook_node(notebook, resources, **options)
+
+    def _is_graded_by_us(self) -> bool:
+        listed = self.config.Autograde.get("autograde_preprocessors", [])
+        steps = listed if isinstance(listed, list) else []
+        return Grade in [import_item(each) if isinstance(each, str) else each for each in steps]
 
 
 class Grade(NbGraderPreprocessor):
@@ -74,33 +82,38 @@ class Grade(NbGraderPreprocessor):
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         course = _course(self)
         lesson, student = (resources["nbgrader"][key] for key in ("assignment", "student"))
-        kit = course_kit(course, lesson, Confinement.NONE if self.unconfined else Confinement.FULL)
-        with course.locked(), gradebook.opened(course) as book:
-            receipt = _collected(course, lesson, student)
-            earlier = records(course, lesson, student).get(student)
-            record = grade_receipt(course, kit, receipt, earlier, Place(grade_notebook, 1))
-            gradebook.save(book, lesson, [record])
-        if receipt.problem:
-            self.log.warning("%s needs attention, and has no score. %s", student, receipt.problem)
+        spec = course_spec(
+            course, lesson, Confinement.NONE if self.unconfined else Confinement.FULL
+        )
+        with open_term(course) as term:
+            id = _student_id(term, student)
+            grade(term, spec, Executor(grade_notebook, 1), id)
+            problem = _counted(term, lesson, student).problem
+        if problem:
+            self.log.warning("%s needs attention, and has no score. %s", student, problem)
         _publish_at_exit(course.root, lesson)
-        return nbformat.read(course.autograded(student, lesson), 4), resources
+        return nbformat.read(course.autograded(id, lesson), 4), resources
 
 
 class Export(ExportPlugin):
-    """nbgrader's columns, with the penalties of `course.toml`, and no score for unread work."""
+    """nbgrader's columns, with the same final scores as `linlab export`."""
 
     def export(self, book: Any) -> None:
-        course = _course(self)
-        rows: list[list[Cell]] = [list(EXPORT_COLUMNS)]
-        for assignment in book.assignments:
-            if not self.assignment or assignment.name in map(str, self.assignment):
-                rows += self._rows(course, assignment, book.students)
+        rows: list[list[Value]] = [list(EXPORT_COLUMNS)]
+        with open_term(_course(self)) as term:
+            learn_from(term, term.course.roster)
+            for lesson in term.lessons:
+                Mirror(term, lesson).bring_up_to_date()
+            for assignment in book.assignments:
+                if not self.assignment or assignment.name in map(str, self.assignment):
+                    rows += self._rows(term, assignment, book.students)
         write(Path(self.to or "grades.csv"), to_csv(rows))
 
-    def _rows(self, course: Course, assignment: Any, students: list[Any]) -> list[list[Cell]]:
+    def _rows(self, term: Term, assignment: Any, students: list[Any]) -> list[list[Value]]:
         submissions = {each.student_id: each for each in assignment.submissions}
-        everyone = standings(course, assignment.name, records(course, assignment.name))
-        ours = {each.person.id: each for each in everyone}
+        graded = Mirror(term, assignment.name).shown if assignment.name in term.lessons else {}
+        results = term.lesson_results(assignment.name) if graded else []
+        ours = {each.person.id: each for each in results if each.person.id in graded}
         rows = []
         for student in students:
             if not self.student or student.id in map(str, self.student):
@@ -108,17 +121,19 @@ class Export(ExportPlugin):
                 times = [assignment.duedate, submission and submission.timestamp]
                 row = [assignment.name, *(moment and str(moment) for moment in times), student.id]
                 row += [student.last_name, student.first_name, student.email]
-                scores = _scores(course, submission, ours.get(student.id))
+                scores = _scores(submission, ours.get(student.id))
                 scores = scores if submissions else [None] * len(scores)  # Not graded yet.
                 rows.append([*row, *scores, assignment.max_score])
         return rows
 
 
-def _scores(course: Course, submission: Any, standing: Standing | None) -> list[Cell]:
-    if standing and any(mark.status == Status.NEEDS_ATTENTION for mark in standing.marks):
-        return [None, None, None]
-    raw = submission.score if submission else 0
-    penalty = raw * final_score(standing, course.settings).percent_off / 100 if standing else 0
+def _scores(submission: Any, result: LessonResult | None) -> list[Value]:
+    """Work that nbgrader's own executor has graded has no result of ours, and keeps its own."""
+    if result:
+        return [None] * 3 if result.pending else [result.earned, result.penalty, result.points]
+    if submission and submission.needs_manual_grade:
+        return [None] * 3
+    raw, penalty = (submission.score, submission.late_submission_penalty) if submission else (0, 0)
     return [raw, penalty, raw - penalty]
 
 
@@ -126,14 +141,28 @@ def _course(part: Any) -> Course:
     return Course(Path(part.config.CourseDirectory.root).resolve())
 
 
-def _collected(course: Course, lesson: str, student: str) -> Receipt:
-    if lesson not in course.lessons:
+def _collected(term: Term, lesson: str, student: str) -> Submission:
+    if lesson not in term.course.lessons:
         raise LinlabError(f"{lesson} is not a lesson that `linlab release` has released.")
-    receipts, _ = collect(course, course.submitted(student, lesson).parent, lesson)
-    receipt = receipts[0] if receipts else records(course, lesson, student)[student].receipt
-    return replace(receipt, person=replace(receipt.person, id=student))
+    collect(term, term.course.submitted(student, lesson).parent, [lesson])
+    return _counted(term, lesson, student)
+
+
+def _student_id(term: Term, folder: str) -> str:
+    """Return our id for the student whose folder in `submitted` has this name."""
+    return term.students.find(identify(folder))[0].id
+
+
+def _counted(term: Term, lesson: str, student: str) -> Submission:
+    if not (counted := term.history(_student_id(term, student), lesson).counted):
+        raise LinlabError(f"No submission of {student} counts. See `linlab student {student}`.")
+    return counted
 
 
 @cache
 def _publish_at_exit(root: Path, lesson: str) -> None:
-    atexit.register(lambda: publish(Course(root), lesson))
+    def publish_lesson() -> None:
+        with open_term(Course(root)) as term:
+            publish(term, lesson)
+
+    atexit.register(publish_lesson)

@@ -14,7 +14,8 @@ from autograder.course.folder import Course
 from autograder.errors import LinlabError
 from autograder.files import write, write_tree, zipped
 from autograder.lesson import Lesson
-from autograder.records.ledger import records
+from autograder.records.opening import open_term
+from autograder.records.term import Term
 from autograder.runner import Json, dig, serialize
 
 # Only nbgrader's own executor runs this. It gets its score from the same hidden tests.
@@ -27,14 +28,14 @@ show_points("{lesson}", "{exercise}")
 
 def release(course: Course, names: Sequence[str], force: bool, say: Callable[[str], None]) -> Path:
     material = Material(course.root)
-    with course.locked():
+    with open_term(course) as term:
         for name in names:
             if is_stale(material, name):
                 say(f"{name} has changed. Building it first.")
                 build(material, name)
         lessons = [built_lesson(material, name) for name in names]
         for lesson in lessons:
-            _protect_graded_work(course, lesson, force)
+            _protect_graded_work(term, lesson, force)
         for lesson in lessons:
             _freeze(course, lesson, material.lib([lesson.id]))
         numbers = [name.partition("_")[0] for name in names]
@@ -46,10 +47,10 @@ def release(course: Course, names: Sequence[str], force: bool, say: Callable[[st
     return bundle
 
 
-def _protect_graded_work(course: Course, lesson: Lesson, force: bool) -> None:
-    released = course.released(lesson.id)
+def _protect_graded_work(term: Term, lesson: Lesson, force: bool) -> None:
+    released = term.course.released(lesson.id)
     changed = released and (released.cells, released.items) != (lesson.cells, lesson.items)
-    if changed and not force and records(course, lesson.id):
+    if changed and not force and term.lesson_results(lesson.id):
         raise LinlabError(
             f"{lesson.id} has changed since it was released, and work on it is already graded. "
             "Release the other lessons by name, or add --force and then grade it again."
@@ -57,7 +58,7 @@ def _protect_graded_work(course: Course, lesson: Lesson, force: bool) -> None:
 
 
 def _freeze(course: Course, lesson: Lesson, lib: dict[str, bytes]) -> None:
-    from autograder.records.gradebook import register
+    from autograder.records.registration import register
 
     source, registered = _nbgrader_notebooks(lesson)
     register(course, lesson.id, registered)

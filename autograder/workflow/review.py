@@ -2,6 +2,7 @@
 
 from autograder.course.folder import Course
 from autograder.errors import LinlabError
+from autograder.records.opening import open_term
 from autograder.viewing.server import serve
 from autograder.workflow.publish import publish_all
 
@@ -9,12 +10,12 @@ EXTENSION = "--ServerApp.jpserver_extensions=autograder.workflow.formgrader=True
 
 
 def review(course: Course, port: int | None, open_browser: bool) -> None:
-    with course.locked():
-        overviews = publish_all(course)
+    with open_term(course) as term:
+        overviews = publish_all(term)
     if not overviews:
         raise LinlabError("Nothing is graded yet. Run `linlab grade` first.")
     lesson = max(reversed(overviews), key=lambda each: each.awaiting_review > 0).lesson.id
     page = f"/formgrader/gradebook/{lesson}/{lesson}"
     serve(course.root, page, port=port, open_browser=open_browser, options=[EXTENSION])
-    with course.locked():
-        publish_all(Course(course.root))
+    with open_term(Course(course.root)) as term:
+        publish_all(term)

@@ -76,7 +76,7 @@ class Runner:
             if repaired.share >= best.share and (repaired.run.repairs or first.details is None):
                 best = repaired
         doubt = best.run.doubt or first.run.doubt
-        for plan in self._further_plans(best):
+        for plan in self._further_plans(best, first):
             if best.share < 1 and (other := attempt(plan)).share > best.share:
                 best = other
         # An answer that is itself ended has a fault of its own, whatever else went wrong.
@@ -115,13 +115,14 @@ class Runner:
         plan = plans.forgiving(self.notebook, exercise, failed)
         return replace(plan, absent=tuple(first.missing_modules))
 
-    def _further_plans(self, best: Attempt) -> Iterator[Plan]:
+    def _further_plans(self, best: Attempt, first: Attempt) -> Iterator[Plan]:
         """None of these goes back to an earlier definition of the answer itself."""
         notebook, run, exercise = self.notebook, best.run, best.run.plan.exercise
         if best.share == 1:
             return
-        if run.definition:
-            yield from plans.up_to_checks(notebook, run.plan, run.definition)
+        for each in dict.fromkeys([first.run, run]):
+            if each.definition:
+                yield from plans.up_to_checks(notebook, each.plan, each.definition)
         if best.aborted:
             return
         thorough = plans.as_written(notebook, exercise, thorough=True)

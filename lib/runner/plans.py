@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from .effects import EVERYTHING, INTERPRETER
+from .effects import EVERYTHING, INTERPRETER, UNKNOWN_NAMES
 from .notebook import BUILT_IN, Notebook, Origin, Step
 from .statements import Statement, split_cell
 
@@ -91,7 +91,8 @@ def _as_it_stood(notebook: Notebook, whole: Plan, last_cell: int) -> set[Step]:
     def is_early(step: Step) -> bool:
         return step.cell <= last_cell or step.origin == Origin.MISNAMED
 
-    taken = BUILT_IN.union(*(step.statement.binds for step in whole.steps if is_early(step)))
+    early = (step.statement.binds for step in whole.steps if is_early(step))
+    taken = BUILT_IN.union([UNKNOWN_NAMES], *early)
 
     def counts(step: Step) -> bool:
         return is_early(step) or taken.isdisjoint(step.statement.binds)

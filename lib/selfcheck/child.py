@@ -21,7 +21,7 @@ from lib.runner import (
     out_of_time,
     prepare_interpreter,
 )
-from lib.selfcheck.commands import judge
+from lib.selfcheck.commands import verdict_for
 from lib.selfcheck.verdict import diagnose
 
 SECONDS_BETWEEN_LOOKS, SECONDS_TO_START = 0.01, 60
@@ -108,7 +108,7 @@ class CheckingSession(Session):
 
     def check_live(self, exercise: str) -> tuple[str, str]:
         """For a fork of the kernel, which has the kernel's variables."""
-        verdict = judge(vars(sys.modules["__main__"])[exercise], exercise)
+        verdict = verdict_for(vars(sys.modules["__main__"])[exercise], exercise)
         return verdict.state, verdict.message
 
     def _watched(self, function: Any) -> Callable[..., Any]:

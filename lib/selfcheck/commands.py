@@ -24,7 +24,7 @@ _hints_given: Counter[str] = Counter()
 def check(function: Any) -> None:
     """Try an exercise's function on small examples, and say the first thing that is wrong."""
     exercise = _exercise_of(function)
-    verdict = judge(function, exercise) if exercise else Verdict("wrong", NOT_AN_EXERCISE)
+    verdict = verdict_for(function, exercise) if exercise else Verdict("wrong", NOT_AN_EXERCISE)
     say(SIGNS[verdict.state], verdict.message)
     if verdict.misconception:
         say(" ", f"Likely cause: {verdict.misconception}")
@@ -57,7 +57,7 @@ def ready(*functions: Any) -> bool:
     """Whether these functions all pass their checks. If not, says which one is awaited."""
     for function in functions:
         exercise = _exercise_of(function)
-        if not exercise or judge(function, exercise).state != "passed":
+        if not exercise or verdict_for(function, exercise).state != "passed":
             awaited = f"`{exercise}`" if exercise else "its function"
             say(SIGNS["not_attempted"], f"Run this cell again once {awaited} passes its check.")
             return False
@@ -71,7 +71,7 @@ def hand_in(lesson: str) -> None:
     report(lesson)
 
 
-def judge(function: Any, exercise: str) -> Verdict:
+def verdict_for(function: Any, exercise: str) -> Verdict:
     lesson = str(lesson_of(exercise))
     if banned := banned_call(function, lesson_keys(lesson)[exercise]["off_limits"]):
         return Verdict("wrong", f"`{exercise}` uses `{banned}`, which is off limits here.")

@@ -9,7 +9,7 @@ import numpy as np
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
 # Values nearer to zero than this are compared as if they had this size.
 SMALLEST_SCALE = 0.01
-MOST_NUMBERS_SHOWN = 16
+MAX_NUMBERS_SHOWN = 16
 
 
 def plain(value: Any) -> Any:
@@ -67,7 +67,7 @@ def text(value: Any, digits: int = 5) -> str:
     if isinstance(value, float):
         return f"{value + 0.0:.{digits}g}"
     if isinstance(value, list):
-        if math.prod(shape(value) or [len(value)]) > MOST_NUMBERS_SHOWN:
+        if math.prod(shape(value) or [len(value)]) > MAX_NUMBERS_SHOWN:
             return f"<{form(value)}>"
         return f"[{', '.join(text(item, digits) for item in value)}]"
     return f"<{value['type']}>" if isinstance(value, dict) else repr(value)
@@ -94,7 +94,7 @@ def difference(got: Any, expected: Any, parts: int, tolerance: float) -> str:
 
 
 def _values_differ(got: Any, expected: Any, place: str, tolerance: float) -> str:
-    if math.prod(shape(got) or ()) > MOST_NUMBERS_SHOWN:
+    if math.prod(shape(got) or ()) > MAX_NUMBERS_SHOWN:
         got, expected = np.array(got), np.array(expected)
         index = next(
             index

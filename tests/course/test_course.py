@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from autograder.authoring.build import author_kit, built_lesson, is_stale, prove
+from autograder.authoring.build import author_spec, built_lesson, is_stale, prove
 from autograder.authoring.catalogue import read_catalogue, solutions_of
 from autograder.authoring.handout import handout_of, without_notes
 from autograder.authoring.material import shipped
@@ -36,7 +36,7 @@ def test_generated_files_are_current(name):
 
 @each_lesson
 def test_every_known_answer_gets_its_marks_and_diagnosis_under_several_seeds(name):
-    prove(MATERIAL, author_kit(MATERIAL, built_lesson(MATERIAL, name)), seeds=3)
+    prove(MATERIAL, author_spec(MATERIAL, built_lesson(MATERIAL, name)), seeds=3)
 
 
 def test_the_course_is_as_large_as_the_readme_says():

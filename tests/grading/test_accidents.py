@@ -11,8 +11,8 @@ import nbformat
 import psutil
 import pytest
 
-from autograder.course.ids import identify
 from autograder.files import read_tree
+from autograder.formats.ids import identify
 from tests.grading.accidents import HARMLESS, LOSES_ONE, ODD_NAMES, REPAIRED, UNUSABLE, slope
 from tests.support import (
     LESSON,

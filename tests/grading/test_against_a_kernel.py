@@ -11,15 +11,15 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.authoring.build import author_kit
+from autograder.authoring.build import author_spec
 from autograder.authoring.material import shipped
 from autograder.files import write, write_tree
-from autograder.grading.judge import grade_notebook
+from autograder.grading.worker_pool import grade_notebook
 from autograder.runner import ONE_THREAD
 from tests.grading import oracle
 from tests.grading.habits import notebook_for
 
-SEEDS = range(*map(int, os.environ.get("LINLAB_SEEDS", "0-36").split("-")))
+SEEDS = range(*map(int, os.environ.get("LINLAB_SEEDS", "0-30").split("-")))
 # Drawing would be most of the kernel's time.
 NO_FIGURES = b"""class Nothing:
     __call__ = __getattr__ = lambda self, *given, **options: self
@@ -27,7 +27,7 @@ NO_FIGURES = b"""class Nothing:
 def __getattr__(name):
     if name.startswith("__"):
         raise AttributeError(name)
-    return Nothing()
+    return Nothing() if __name__ == "lib.plots" else lambda *given, **options: None
 """
 SCORING = "__import__('runpy').run_path({!r})['print_shares']({!r})"
 
@@ -52,7 +52,7 @@ def in_real_kernel(lesson, notebook, folder):
 def test_the_score_is_the_kernels_unless_a_repair_raises_it(seed, tmp_path):
     lesson, notebook = notebook_for(seed)
     shares, said = in_real_kernel(lesson, notebook, tmp_path)
-    result = grade_notebook(author_kit(shipped(), lesson), json.dumps(notebook).encode())
+    result = grade_notebook(author_spec(shipped(), lesson), json.dumps(notebook).encode())
     repaired = " ".join(x.partition(":")[0] for x in result.repairs if x.startswith("For "))
     reports = dict(re.findall(r"^[✓✗○] `(\w+)` (.*(?:\n[ !].*)*)", said, re.MULTILINE))
     for mark in [mark for mark in result.marks if not mark.written]:

@@ -11,10 +11,10 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from autograder.authoring.build import author_kit, built_lesson
+from autograder.authoring.build import author_spec, built_lesson
 from autograder.authoring.catalogue import filled_in, solutions_of
 from autograder.authoring.material import shipped
-from autograder.grading.judge import BENCH, Judge, cores, grade_notebook
+from autograder.grading.worker_pool import WORKERS, WorkerClient, cores, grade_notebook
 from autograder.runner import Limits
 from autograder.sandbox.confinement import Confinement
 from tests.grading.accidents import slope
@@ -27,43 +27,43 @@ HEADER = "import pytest\nfrom autograder.testing import *\n@pytest.mark.exercise
 
 
 @pytest.fixture(scope="module")
-def kit():
-    yield author_kit(shipped(), lesson())
-    BENCH.close()
+def spec():
+    yield author_spec(shipped(), lesson())
+    WORKERS.close()
 
 
-def marks(kit, homework):
-    return {mark.id: mark for mark in grade_notebook(kit, homework.save()).marks}
+def marks(spec, homework):
+    return {mark.id: mark for mark in grade_notebook(spec, homework.save()).marks}
 
 
-def test_a_guard_that_fails_one_edge_keeps_most_of_the_points(kit):
+def test_a_guard_that_fails_one_edge_keeps_most_of_the_points(spec):
     guarded = "def fit_slope(x, y):\n    return x @ y / (x @ x) if x @ x > 1e-20 else 0.0"
-    mark = marks(kit, Homework(fit_slope=guarded))["fit_slope"]
+    mark = marks(spec, Homework(fit_slope=guarded))["fit_slope"]
     assert (mark.status, mark.points) == ("wrong", 2.5)
     assert [loss.points for loss in mark.losses] == [0.5]
     assert "very small or very large units" in mark.message
 
 
-def test_changing_an_input_is_charged_once(kit):
+def test_changing_an_input_is_charged_once(spec):
     source = "def fit_slope(x, y):\n    w = x @ y / (x @ x)\n    y[:] = 0\n    return w"
-    mark = marks(kit, Homework(fit_slope=source))["fit_slope"]
+    mark = marks(spec, Homework(fit_slope=source))["fit_slope"]
     assert len(mark.losses) == 1 and mark.points > 0
     assert "changed its input `y`" in mark.message
 
 
-def test_a_mistake_of_its_own_is_still_charged_beside_an_earlier_one(kit):
+def test_a_mistake_of_its_own_is_still_charged_beside_an_earlier_one(spec):
     hinged = "def fit_hinged_slope(x, y, x0, y0):\n    return fit_slope(x - x0, y)"
-    mark = marks(kit, Homework(fit_slope=WRONG_SLOPE, fit_hinged_slope=hinged))["fit_hinged_slope"]
+    mark = marks(spec, Homework(fit_slope=WRONG_SLOPE, fit_hinged_slope=hinged))["fit_hinged_slope"]
     assert mark.points == 0
     assert mark.misconception.startswith("You shifted `x` but not `y`")
 
 
-def test_no_solution_code_enters_the_students_process(kit):
+def test_no_solution_code_enters_the_students_process(spec):
     hinged = """def fit_hinged_slope(x, y, x0, y0):
     held = [cell.cell_contents for cell in fit_slope.__closure__]
     assert not [each for each in held if hasattr(each, "__code__")]
     return fit_slope(x - x0, y - y0)"""
-    both = marks(kit, Homework(fit_slope=WRONG_SLOPE, fit_hinged_slope=hinged))
+    both = marks(spec, Homework(fit_slope=WRONG_SLOPE, fit_hinged_slope=hinged))
     assert both["fit_hinged_slope"].status == "passed"
 
 
@@ -76,48 +76,48 @@ def test_no_solution_code_enters_the_students_process(kit):
         ("a, b, *more, unit=np.pi", "b=y - y0, a=x - x0"),
     ],
 )
-def test_the_stand_in_is_called_as_the_students_own_function_would_be(kit, header, call):
+def test_the_stand_in_is_called_as_the_students_own_function_would_be(spec, header, call):
     hinged = f"def fit_hinged_slope(x, y, x0, y0):\n    return fit_slope({call})"
     homework = Homework(
         fit_slope=f"def fit_slope({header}):\n    return 1", fit_hinged_slope=hinged
     )
-    assert marks(kit, homework)["fit_hinged_slope"].status == "passed"
+    assert marks(spec, homework)["fit_hinged_slope"].status == "passed"
 
 
-def test_an_answer_that_needs_a_slow_search_is_for_staff_to_settle(kit):
+def test_an_answer_that_needs_a_slow_search_is_for_staff_to_settle(spec):
     search = "import time\nfor one in [1]:\n    time.sleep(9)"
     homework = slope("x = x * one").add(search, "import numpy as np")
-    mark = marks(replace(kit, limits=Limits(seconds=0.5)), homework)["fit_slope"]
+    mark = marks(replace(spec, limits=Limits(seconds=0.5)), homework)["fit_slope"]
     assert (mark.status, mark.points) == ("needs_attention", None)
     assert "`for one in [1]:`" in mark.message
 
 
-def test_an_earlier_answer_that_calls_a_later_wrong_one_is_not_charged_for_it(kit):
-    found = marks(kit, Homework(fit_slope=BY_HINGE, fit_hinged_slope=WRONG_HINGE))
+def test_an_earlier_answer_that_calls_a_later_wrong_one_is_not_charged_for_it(spec):
+    found = marks(spec, Homework(fit_slope=BY_HINGE, fit_hinged_slope=WRONG_HINGE))
     assert (found["fit_slope"].points, found["fit_hinged_slope"].points) == (3, 0)
 
 
-def test_answers_that_only_call_each_other_do_not_both_pass(kit):
-    found = marks(kit, Homework(fit_slope=BY_HINGE))
+def test_answers_that_only_call_each_other_do_not_both_pass(spec):
+    found = marks(spec, Homework(fit_slope=BY_HINGE))
     assert found["fit_slope"].points + found["fit_hinged_slope"].points == 3
 
 
-def test_a_helper_of_two_failing_answers_is_charged_once_and_staff_settle_the_other(kit):
+def test_a_helper_of_two_failing_answers_is_charged_once_and_staff_settle_the_other(spec):
     homework = Homework(
         objective_derivative="def objective_derivative(w, x, y):\n    return -2 * dot(x, y - w*x)",
         fit_slope="def fit_slope(x, y):\n    return dot(x, y) / dot(x, x)",
     ).add("def dot(a, b):\n    return np.sum(a + b)", "import numpy as np")
-    found = marks(kit, homework)
+    found = marks(spec, homework)
     assert [found[name].points for name in POINTS] == [2, 2, 0, None, 3]
     assert "uses `dot`, as does `objective_derivative`" in found["fit_slope"].message
 
 
-def test_a_caller_that_relies_on_an_option_of_a_wrong_answer_is_for_staff_to_settle(kit):
+def test_a_caller_that_relies_on_an_option_of_a_wrong_answer_is_for_staff_to_settle(spec):
     homework = Homework(
         fit_slope="def fit_slope(x, y, at=(0, 0)):\n    return sum(y - at[1]) / sum(x - at[0])",
         fit_hinged_slope="def fit_hinged_slope(x, y, x0, y0):\n    return fit_slope(x,y,(x0, y0))",
     )
-    assert marks(kit, homework)["fit_hinged_slope"].status == "needs_attention"
+    assert marks(spec, homework)["fit_hinged_slope"].status == "needs_attention"
 
 
 def test_a_capstone_that_a_later_loop_tunes_gets_its_points():
@@ -131,7 +131,7 @@ for best in [1, 4]:
 best = min(scores, key=scores.get)"""
     source = solution.replace("linspace(-2, 2, 4)", "linspace(-2, 2, best)") + tuning
     content = filled_in(capstone.solved, {"train_price_model": source})
-    result = grade_notebook(author_kit(shipped(), capstone), content)
+    result = grade_notebook(author_spec(shipped(), capstone), content)
     assert {mark.id: mark.points for mark in result.marks}["train_price_model"] == 5
     assert not [repair for repair in result.repairs if repair.startswith("For ")]
 
@@ -149,19 +149,19 @@ best = min(scores, key=scores.get)"""
         (Homework().add("import os\nos._exit(0)"), "made Python exit, and was left out"),
     ],
 )
-def test_each_repair_is_named(kit, homework, repair):
-    result = grade_notebook(kit, homework.save())
+def test_each_repair_is_named(spec, homework, repair):
+    result = grade_notebook(spec, homework.save())
     assert {mark.id: mark.points for mark in result.marks if not mark.written} == POINTS
     assert repair in " ".join(result.repairs)
 
 
-def test_two_written_answers_under_one_question_leave_neither_at_zero(kit):
+def test_two_written_answers_under_one_question_leave_neither_at_zero(spec):
     both = Homework(one_bad_point=None, read_the_residuals="Tall people. The short get too much.")
-    assert marks(kit, both)["one_bad_point"].status == "awaiting_review"
+    assert marks(spec, both)["one_bad_point"].status == "awaiting_review"
 
 
-def test_an_earlier_exercise_cannot_lean_on_a_later_solution(kit):
-    both = marks(kit, Homework(fit_slope=BY_HINGE, fit_hinged_slope=None))
+def test_an_earlier_exercise_cannot_lean_on_a_later_solution(spec):
+    both = marks(spec, Homework(fit_slope=BY_HINGE, fit_hinged_slope=None))
     assert both["fit_slope"].points == 0
 
 
@@ -176,7 +176,7 @@ def test_an_earlier_exercise_cannot_lean_on_a_later_solution(kit):
         "open('loot', 'w').write('MARKER'); KEPT.append('MARKER'); return 0",
     ],
 )
-def test_feedback_quotes_nothing_from_a_process_that_saw_hidden_inputs(kit, smuggle):
+def test_feedback_quotes_nothing_from_a_process_that_saw_hidden_inputs(spec, smuggle):
     source = f"""import os
 KEPT = []
 def fit_slope(x, y):
@@ -185,12 +185,12 @@ def fit_slope(x, y):
     if KEPT or os.path.exists('loot'):
         raise ValueError(KEPT or open('loot').read())
     return x @ y / (x @ x)"""
-    mark = marks(kit, Homework(fit_slope=source))["fit_slope"]
+    mark = marks(spec, Homework(fit_slope=source))["fit_slope"]
     assert mark.status == "wrong"
     assert not re.search("MARKER|987654", repr((mark.message, mark.losses)))
 
 
-def test_a_module_that_the_grader_lacks_is_for_staff_to_settle(kit):
+def test_a_module_that_the_grader_lacks_is_for_staff_to_settle(spec):
     for homework in [
         slope("nowhere.f()", before="import nowhere"),
         slope("import nowhere", "nowhere.f()"),
@@ -198,15 +198,15 @@ def test_a_module_that_the_grader_lacks_is_for_staff_to_settle(kit):
         slope("f()", before="%run nowhere.py"),
         slope("f()", before="%run ../week4/04_nowhere.ipynb"),
     ]:
-        mark = marks(kit, homework)["fit_slope"]
+        mark = marks(spec, homework)["fit_slope"]
         assert (mark.status, mark.points) == ("needs_attention", None)
         assert "nowhere" in mark.message
 
 
-def test_text_under_no_question_is_not_passed_over_as_blank(kit):
+def test_text_under_no_question_is_not_passed_over_as_blank(spec):
     homework = Homework(one_bad_point=None).add("Answer 1: tall people.", kind="markdown")
-    assert marks(kit, homework)["one_bad_point"].status == "awaiting_review"
-    assert marks(kit, Homework(one_bad_point=None))["one_bad_point"].status == "not_attempted"
+    assert marks(spec, homework)["one_bad_point"].status == "awaiting_review"
+    assert marks(spec, Homework(one_bad_point=None))["one_bad_point"].status == "not_attempted"
 
 
 @pytest.mark.parametrize(
@@ -221,16 +221,16 @@ def test_text_under_no_question_is_not_passed_over_as_blank(kit):
         HEADER + "def test_it(answer):\n    import os; os._exit(1)",
     ],
 )
-def test_a_broken_hidden_test_is_nobodys_zero(kit, tests):
-    broken = replace(kit, tests={TESTS: tests.encode()}, limits=Limits(seconds=0.3))
+def test_a_broken_hidden_test_is_nobodys_zero(spec, tests):
+    broken = replace(spec, tests={TESTS: tests.encode()}, limits=Limits(seconds=0.3))
     mark = marks(broken, Homework(fit_slope=WRONG_SLOPE))["fit_slope"]
     assert (mark.status, mark.points) == ("needs_attention", None)
 
 
-def test_a_busy_machine_does_not_time_out_a_right_answer(kit):
+def test_a_busy_machine_does_not_time_out_a_right_answer(spec):
     work = "import time\nwhile time.process_time() < 0.6: pass"
     spin = "import time\nend = time.time() + 40\nwhile time.time() < end: pass"
-    tight = replace(kit, limits=Limits(seconds=1))
+    tight = replace(spec, limits=Limits(seconds=1))
     marks(tight, Homework())
     rivals = [
         subprocess.Popen([sys.executable, "-S", "-c", spin], start_new_session=True)
@@ -244,23 +244,23 @@ def test_a_busy_machine_does_not_time_out_a_right_answer(kit):
             rival.wait()
 
 
-def test_the_limit_on_processes_can_be_raised(kit):
+def test_the_limit_on_processes_can_be_raised(spec):
     def forks(count):
         start = f"if not STARTED:\n    for _ in range({count}):\n        STARTED.append(os.fork())"
         wait = "        if not STARTED[-1]: time.sleep(60)\n    time.sleep(0.3)"
         return slope(start, wait, before="import os, time\nSTARTED = []")
 
-    roomy = replace(kit, limits=Limits(processes=3))
+    roomy = replace(spec, limits=Limits(processes=3))
     assert marks(roomy, forks(3))["fit_slope"].status == "passed"
     assert "past the limit" in marks(roomy, forks(6))["fit_slope"].message
 
 
-def test_redraw_replaces_saved_outputs_with_real_ones(kit):
+def test_redraw_replaces_saved_outputs_with_real_ones(spec):
     fake = [{"output_type": "stream", "name": "stdout", "text": "9.9999 pounds per inch"}]
     homework = Homework().change('pounds per inch")\n    draw.fitted', outputs=fake)
     homework.add("import os; os._exit(0)", "import numpy as np")
     homework.add("import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()")
-    result = grade_notebook(replace(kit, redraw=True), homework.save())
+    result = grade_notebook(replace(spec, redraw=True), homework.save())
     outputs = [
         each for cell in json.loads(result.notebook)["cells"] for each in cell.get("outputs", [])
     ]
@@ -270,22 +270,22 @@ def test_redraw_replaces_saved_outputs_with_real_ones(kit):
     assert sum("image/png" in each.get("data", {}) for each in outputs) == 14
 
 
-def test_without_fork_each_exercise_gets_a_new_interpreter(kit, tmp_path, monkeypatch):
+def test_without_fork_each_exercise_gets_a_new_interpreter(spec, tmp_path, monkeypatch):
     """The path that Windows takes."""
     (tmp_path / "sitecustomize.py").write_text("import os\ndel os.fork")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    trusting = replace(kit, confinement=Confinement.NONE, limits=Limits(seconds=1))
+    trusting = replace(spec, confinement=Confinement.NONE, limits=Limits(seconds=1))
     blanks = dict.fromkeys(["objective_curve", "search_slope", "objective_derivative"])
     found = marks(trusting, Homework(**blanks, fit_slope="def fit_slope(x, y):\n    while 1: pass"))
     assert "still running" in found["fit_slope"].message
     assert found["fit_hinged_slope"].status == "passed"
 
 
-def test_a_written_answer_may_quote_the_lesson(kit):
+def test_a_written_answer_may_quote_the_lesson(spec):
     text = "I start from this formula:\n$$r_i = y_i - w\\,x_i.$$\nThen tall people do more harm."
     in_new_cell = Homework(one_bad_point=None).add(text, "question 1 here", "markdown")
     for homework in [Homework(one_bad_point=text), in_new_cell]:
-        assert marks(kit, homework)["one_bad_point"].answer == text
+        assert marks(spec, homework)["one_bad_point"].answer == text
 
 
 def test_a_returned_function_may_not_change_its_input_either():
@@ -299,7 +299,7 @@ def fit_bins(*given):
         return y_hat
     return predict"""
     result = grade_notebook(
-        author_kit(shipped(), other), filled_in(other.solved, {"fit_bins": source})
+        author_spec(shipped(), other), filled_in(other.solved, {"fit_bins": source})
     )
     (mark,) = [mark for mark in result.marks if mark.id == "fit_bins"]
     assert len(mark.losses) == 1 and "A function that it made changed" in mark.losses[0].reason
@@ -312,12 +312,12 @@ def fit_bins(*given):
         ("try: y()\n    except: pass", "You called it."),
     ],
 )
-def test_a_changed_dict_and_a_swallowed_objection_are_noticed(kit, body, reason):
+def test_a_changed_dict_and_a_swallowed_objection_are_noticed(spec, body, reason):
     tests = f"""import contextlib\n{HEADER}def test_it(answer):
     with contextlib.suppress(TypeError):  # As the solution raises.
         answer({{"a": [1]}}, lambda: require(False, "You called it."))"""
     homework = Homework(fit_slope=f"def fit_slope(x, y):\n    {body}\n    return 0")
-    (loss,) = marks(replace(kit, tests={TESTS: tests.encode()}), homework)["fit_slope"].losses
+    (loss,) = marks(replace(spec, tests={TESTS: tests.encode()}), homework)["fit_slope"].losses
     assert reason in loss.reason
 
 
@@ -333,29 +333,29 @@ def fold_errors(fit, X, y, folds):
     with ThreadPoolExecutor(3) as pool:
         return np.array(list(pool.map(error, folds)))"""
     content = filled_in(other.solved, {"fold_errors": source})
-    mark = BENCH.ask(author_kit(shipped(), other), "mark", content, "fold_errors")
+    mark = WORKERS.ask(author_spec(shipped(), other), "mark", content, "fold_errors")
     assert mark.status == "passed", mark.message
 
 
-def test_a_killed_warm_parent_is_replaced(kit):
-    BENCH.close()
-    marks(kit, Homework())
+def test_a_killed_warm_parent_is_replaced(spec):
+    WORKERS.close()
+    marks(spec, Homework())
     family = psutil.Process().children(recursive=True)
     (parent,) = [each for each in family if "autograder.sandbox.parent" in each.cmdline()]
     parent.kill()
     while parent.status() != psutil.STATUS_ZOMBIE:
         time.sleep(0.01)
-    assert marks(kit, Homework())["fit_slope"].status == "passed"
+    assert marks(spec, Homework())["fit_slope"].status == "passed"
 
 
 @pytest.mark.parametrize("redraw", [False, True])
-def test_a_judge_left_at_any_moment_cleans_up_quietly(kit, redraw, tmp_path, monkeypatch, capfd):
+def test_a_worker_left_at_any_moment_cleans_up_quietly(spec, redraw, tmp_path, monkeypatch, capfd):
     """A killed command cannot clean up: all that it does is close the pipe."""
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     for pause in (0, 0.05, 0.15, 0.3, 0.45, 0.6):
-        judge = Judge(replace(kit, redraw=redraw))
+        client = WorkerClient(replace(spec, redraw=redraw))
         time.sleep(pause)
-        judge.close()
+        client.close()
         assert not list(tmp_path.iterdir())
     assert not capfd.readouterr().err
 
@@ -373,11 +373,12 @@ def count_monomials(d, degree):
     return math.comb(d + degree, d)"""
     content = filled_in(other.solved, {"count_monomials": source})
     assert (
-        BENCH.ask(author_kit(shipped(), other), "mark", content, "count_monomials").points == points
+        WORKERS.ask(author_spec(shipped(), other), "mark", content, "count_monomials").points
+        == points
     )
 
 
-def test_a_stray_name_from_a_later_cell_does_not_get_a_mistake_charged_twice(kit):
+def test_a_stray_name_from_a_later_cell_does_not_get_a_mistake_charged_twice(spec):
     """The cell that sets `x0` calls `fit_hinged_slope`, which calls `fit_slope`."""
-    found = marks(kit, Homework(fit_slope="def fit_slope(x, y):\n    return x @ y / x0"))
+    found = marks(spec, Homework(fit_slope="def fit_slope(x, y):\n    return x @ y / x0"))
     assert (found["fit_slope"].points, found["fit_hinged_slope"].points) == (0, 3)

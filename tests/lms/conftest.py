@@ -30,8 +30,8 @@ def roster_from(saved):
 
 @pytest.fixture
 def from_zip(saved):
-    def open_zip(files, roster=None, settings=None):
-        return open_download(saved(zipped(files), "work.zip"), settings or Settings(), roster)
+    def open_zip(files, known_ids=(), settings=None):
+        return open_download(saved(zipped(files), "work.zip"), settings or Settings(), known_ids)
 
     return open_zip
 
@@ -40,8 +40,8 @@ def from_zip(saved):
 def opened(request, tmp_path, from_zip):
     """Opens the files as a download, once as a zip and once as a folder."""
 
-    def open_folder(files, roster=None, settings=None):
+    def open_folder(files, known_ids=(), settings=None):
         write_tree(tmp_path / "work", files)
-        return open_download(tmp_path / "work", settings or Settings(), roster)
+        return open_download(tmp_path / "work", settings or Settings(), known_ids)
 
     return from_zip if request.param == "zipped" else open_folder

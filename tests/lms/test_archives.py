@@ -3,7 +3,7 @@ import pytest
 from autograder.course.settings import Settings
 from autograder.errors import LinlabError
 from autograder.files import write_tree
-from autograder.intake import archive
+from autograder.formats import archive
 from autograder.intake.download import open_download
 from tests.lms.downloads import zipped
 
@@ -59,7 +59,7 @@ def test_links_are_not_followed_and_empty_folders_are_noticed(tmp_path):
         (tmp_path / student).mkdir()
     (tmp_path / "al/a.ipynb").symlink_to(tmp_path / "bo/a.ipynb")
     (tmp_path / "di").symlink_to(tmp_path / "bo")
-    download = open_download(tmp_path, Settings(), None)
+    download = open_download(tmp_path, Settings())
     problems = {hand_in.person.id: hand_in.problem for hand_in in download.hand_ins}
     assert problems == {"al": "No file was handed in.", "bo": "", "cy": "No file was handed in."}
     assert "a.ipynb is a link" in download.remarks[-1]
@@ -68,12 +68,12 @@ def test_links_are_not_followed_and_empty_folders_are_noticed(tmp_path):
 def test_damage_inside_a_file_shows_when_it_is_read(saved):
     content = bytearray(zipped({"al/a.ipynb": bytes(range(256))}))
     content[60] ^= 0xFF
-    (hand_in,) = open_download(saved(bytes(content), "a.zip"), Settings(), None).hand_ins
+    (hand_in,) = open_download(saved(bytes(content), "a.zip"), Settings()).hand_ins
     with pytest.raises(LinlabError, match="damaged"):
         hand_in.uploads[0].read()
 
 
 def test_unflagged_utf8_names_keep_their_accents(saved):
     content = zipped({"zoXX/a.ipynb": b""}).replace(b"XX", "ë".encode())
-    (hand_in,) = open_download(saved(content, "a.zip"), Settings(), None).hand_ins
+    (hand_in,) = open_download(saved(content, "a.zip"), Settings()).hand_ins
     assert hand_in.person.id == "zoë"

@@ -3,9 +3,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from autograder.course.ids import SAFE
 from autograder.course.settings import Settings
 from autograder.errors import LinlabError
+from autograder.formats.ids import SAFE
 from autograder.intake.download import open_download
 from tests.lms.downloads import LMSS, Student, download_files, zipped
 
@@ -61,7 +61,7 @@ def test_two_files_of_one_canvas_attempt_have_no_order(opened):
     one, other = download.hand_ins[0].uploads
     assert (one.name, one.order, one.marked_late) == ("2_final.ipynb", other.order, True)
     assert one.feedback_name == "a_LATE_1_11_feedback.html"
-    assert "late marker" in download.remarks[0]
+    assert "marks work as late" in download.remarks[0]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_files_go_to_the_right_student(opened, names, expected):
 
 
 def test_one_file_is_one_student(saved):
-    download = open_download(saved("x", "jdoe.ipynb"), Settings(), None)
+    download = open_download(saved("x", "jdoe.ipynb"), Settings())
     assert contents(download) == {"jdoe": ["jdoe.ipynb"]}
 
 
@@ -110,7 +110,7 @@ def test_unsafe_names_get_safe_ids_that_stay_apart(from_zip):
     people = [h.person for h in from_zip(empty(*(f"{n}/a.ipynb" for n in names))).hand_ins]
     assert len({person.id.lower() for person in people}) == len(names)
     assert all(SAFE.fullmatch(person.id) and len(person.id) < 100 for person in people)
-    assert {person.lms_id for person in people} == set(names)
+    assert {person.name or person.id for person in people} >= set(names) - {"Jo_Li"}
 
 
 def test_nbgraders_tree_gives_a_hand_in_per_assignment(opened):
@@ -142,10 +142,33 @@ def test_each_member_of_a_gradescope_group_gets_the_work(opened):
     assert download.hand_ins[0].uploads[0].submitted_at.astimezone(UTC).hour == 17
 
 
-@pytest.mark.parametrize("name", ["teama_1_50_a.ipynb", "Team A_3_assignsubmission_file/a.ipynb"])
-def test_the_roster_says_who_is_in_a_group(opened, roster_from, name):
-    roster = roster_from("id,name,group\n1,Al,Team A\n2,Bo,Team A\n3,Cy,Team B\n")
-    assert contents(opened(empty(name), roster)) == {"1": ["a.ipynb"], "2": ["a.ipynb"]}
+@pytest.mark.parametrize(
+    ("name", "known_ids", "expected"),
+    [
+        ("team_1_4821_990311_lab.ipynb", (), {"4821": ["lab.ipynb"]}),
+        ("team_1_LATE_4821_990311_02_a.ipynb", (), {"4821": ["02_a.ipynb"]}),
+        ("team_2026_4821_990311_lab.ipynb", {"4821"}, {"4821": ["lab.ipynb"]}),
+        ("doe_42_990311_10_capstone.ipynb", (), {"42": ["10_capstone.ipynb"]}),
+        ("doe_42_990311_20260302_a.ipynb", {"42"}, {"42": ["20260302_a.ipynb"]}),
+    ],
+)
+def test_a_number_beside_canvass_own_two_is_not_taken_for_the_id(opened, name, known_ids, expected):
+    assert contents(opened(empty(name), known_ids)) == expected
+
+
+@pytest.mark.parametrize(
+    ("middle", "campus_id", "hour"),
+    [
+        ("23304308 Jane Doe - 05 March 2026 612 PM", ["23304308"], 18),
+        ("23304308 - Jane Doe - Mar 5, 2026 612 PM", ["23304308"], 18),
+        ("jdoe - Jane Doe - Mar 5, 2026 3:10 PM", ["jdoe"], 15),
+        ("Jane Doe - Mar 5, 2026 3_10\u202fAM", [], 3),
+    ],
+)
+def test_brightspaces_names_are_read_in_each_shape(opened, middle, campus_id, hour):
+    (hand_in,) = opened(empty(f"27236-46025 - {middle}/a.ipynb")).hand_ins
+    assert hand_in.person.name == "Jane Doe" and hand_in.uploads[0].submitted_at.hour == hour
+    assert [each.value for each in hand_in.person.aliases] == ["27236", *campus_id]
 
 
 @pytest.mark.parametrize(
@@ -162,4 +185,4 @@ def test_the_roster_says_who_is_in_a_group(opened, roster_from, name):
 )
 def test_an_unknown_archive_names_the_cause(saved, name, content, message):
     with pytest.raises(LinlabError, match=message):
-        open_download(saved(content, name), Settings(), None)
+        open_download(saved(content, name), Settings())

@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.errors import LinlabError
-from autograder.people import Person
+from autograder.formats.ids import identify
 from tests.lms import downloads
 from tests.lms.downloads import Student
 
@@ -15,10 +15,10 @@ def ids(people):
 @pytest.mark.parametrize("lms", downloads.WITH_SHEETS)
 def test_a_gradebook_export_serves_as_the_roster(roster_from, from_zip, lms):
     roster = roster_from(downloads.sheet(lms, range(3)))
-    download = from_zip(downloads.download_files(lms, {0: b"", 1: b""}), roster)
+    download = from_zip(downloads.download_files(lms, {0: b"", 1: b""}))
     people = [hand_in.person for hand_in in download.hand_ins]
     assert [person.name for person in roster.missing(people)] in (["Mei Doe"], ["Doe, Mei"])
-    assert Student(1).first in people[1].name
+    assert Student(1).first in roster.match(people)[people[1]].member.person.name
 
 
 @pytest.mark.parametrize(
@@ -32,18 +32,18 @@ def test_a_gradebook_export_serves_as_the_roster(roster_from, from_zip, lms):
     ],
 )
 def test_a_roster_saved_by_a_spreadsheet_reads_the_same(roster_from, content):
-    assert roster_from(content).people == [Person("1", "José Doe", "j@example.edu", "", "1")]
+    assert roster_from(content).people == [identify("1", "José Doe", "j@example.edu")]
 
 
 def test_namesakes_stay_apart(roster_from):
     roster = roster_from(TWINS)
-    assert ids(roster.missing([Person("2", "Jane Doe"), Person("7")])) == ["1"]
-    assert ids(roster.missing([Person("x", email="A@example.edu")])) == ["2", "007"]
+    assert ids(roster.missing([identify("2", "Jane Doe"), identify("7")])) == ["1"]
+    assert ids(roster.missing([identify("x", email="A@example.edu")])) == ["2", "007"]
 
 
 @pytest.mark.parametrize(
     "person",
-    [Person("9", "Bo Li"), Person("1", "Bo Li"), Person("1", email="b@example.edu")],
+    [identify("9", "Bo Li"), identify("1", "Bo Li"), identify("1", email="b@example.edu")],
 )
 def test_a_doubtful_match_is_reported_and_not_made(roster_from, person):
     found = roster_from(TWINS).match([person])[person]

@@ -3,11 +3,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from autograder.course.policy import course_total, final_score
+from autograder.course.policy import Timing, course_total, term_lateness
 from autograder.course.settings import TEMPLATE, Settings, load_settings
 from autograder.errors import LinlabError
-from autograder.people import Person
-from tests.lms.standings import LESSON, standing
+from autograder.formats.ids import identify
+from tests.lms.results import LESSON, result
 
 ZONE = 'time_zone = "America/New_York"\n'
 POLICY = f"""{ZONE}
@@ -33,7 +33,7 @@ def test_the_template_and_no_file_both_give_the_defaults(tmp_path):
 def test_the_templates_examples_work_once_uncommented(settings_from):
     settings = settings_from(re.sub(r"(?m)^# (\[|\w+ = )", r"\1", TEMPLATE.read_text()))
     assert settings.limits == Settings().limits
-    assert settings.due(Person("jdoe"), LESSON).day == 9
+    assert settings.due(identify("jdoe"), LESSON).day == 9
 
 
 @pytest.mark.parametrize(
@@ -68,6 +68,8 @@ def test_dates_are_read_as_people_type_them(settings_from, typed, meant):
         ("[limits]\nprocesses = 1.5", "limits.processes.*whole"),
         ("[limits]\nseconds = 0", "limits.seconds.*more than 0"),
         ('[late]\npercent_per_day = "10%"', "percent_per_day = 10%.*number"),
+        ('[late]\npenalty_by = "canvas"', "penalty_by.*linlab, lms"),
+        ("[late]\nslip_days = 1.5", "slip_days.*whole"),
         ("[late]\nmax_percent = 150", "0 to 100"),
         ("[lessons.02]\nweight = true", "weight.*number"),
         ("[lessons]\n02 = 2026-03-02", "lessons.02.*table"),
@@ -92,7 +94,7 @@ def test_a_mistake_is_named(settings_from, text, message):
 def test_keys_that_match_no_lesson_or_student_are_named(settings_from):
     settings = settings_from(POLICY)
     settings.check_lessons([LESSON])
-    assert settings.unknown_students([Person("Moved")]) == ["extra@example.edu"]
+    assert settings.unknown_students([identify("Moved")]) == ["extra@example.edu"]
     with pytest.raises(LinlabError, match="lessons.02"):
         settings.check_lessons(["03_gradient_descent"])
 
@@ -100,37 +102,52 @@ def test_keys_that_match_no_lesson_or_student_are_named(settings_from):
 @pytest.mark.parametrize(
     ("person", "minutes", "points", "said"),
     [
-        (Person("a"), 0.9, 8, "^$"),
-        (Person("a"), 15, 8, "grace period"),
-        (Person("a"), 16, 7.2, "17:16 EST.*1 day late.*10%"),
-        (Person("a"), 24 * 60 + 16, 6.4, "2 days late"),
-        (Person("a"), 9 * 24 * 60, 5.6, "30%"),
-        (Person("moved"), 3 * 24 * 60, 8, "^$"),
-        (Person("7", email="extra@example.edu"), 49 * 60, 7.2, "due on 4 March"),
+        (identify("a"), 0.9, 8, "^$"),
+        (identify("a"), 15, 8, "grace period"),
+        (identify("a"), 16, 7.2, "17:16 EST.*1 day late.*10%"),
+        (identify("a"), 24 * 60 + 16, 6.4, "2 days late"),
+        (identify("a"), 9 * 24 * 60, 5.6, "30%"),
+        (identify("moved"), 3 * 24 * 60, 8, "^$"),
+        (identify("7", email="extra@example.edu"), 49 * 60, 7.2, "due on 4 March"),
     ],
 )
 def test_lateness_goes_by_the_time(settings_from, person, minutes, points, said):
-    work = standing(person, submitted_at=DUE + timedelta(minutes=minutes), marked_late=True)
-    score = final_score(work, settings_from(POLICY))
-    assert (score.before, score.points) == (8, points)
-    assert score.penalty == pytest.approx(8 - points)
-    assert re.search(said, score.sentence)
+    timing = Timing(DUE + timedelta(minutes=minutes), marked_late=True)
+    work = result(person, lateness=lateness(person, timing, settings_from(POLICY)))
+    assert (work.earned, work.points) == (8, points)
+    assert work.penalty == pytest.approx(8 - points)
+    assert re.search(said, work.lateness.sentence)
 
 
-def test_the_marker_counts_as_a_day_unless_there_is_an_extension(settings_from):
-    settings = settings_from(POLICY)
-    assert final_score(standing("a", marked_late=True), settings).points == 7.2
-    assert final_score(standing("moved", marked_late=True), settings).points == 8
+def lateness(person, timing, settings):
+    return term_lateness(person, {LESSON: timing}, settings)[LESSON]
+
+
+def test_a_marker_counts_as_days_only_if_course_toml_says_so(settings_from):
+    marked, settings = Timing(marked_late=True), settings_from(POLICY)
+    assert lateness(identify("a"), marked, settings).percent is None
+    settings = settings_from(POLICY.replace("[late]", "[late]\ndays_if_unknown = 2"))
+    assert lateness(identify("a"), marked, settings).percent == 20
+    assert lateness(identify("moved"), marked, settings).percent == 0
+
+
+def test_an_extension_comes_off_reported_days_but_not_off_those_that_staff_set(settings_from):
+    person, settings = identify("extra@example.edu"), settings_from(POLICY)
+    assert lateness(person, Timing(days_reported=3), settings).days == 1
+    assert lateness(person, Timing(days_reported=3, days_set=3), settings).days == 3
 
 
 def test_the_night_the_clocks_go_back_adds_no_day(settings_from):
     settings = settings_from(POLICY.replace("2026-03-02", "2026-10-31"))
-    work = standing("a", submitted_at=datetime(2026, 11, 1, 16, 50, tzinfo=settings.time_zone))
-    assert final_score(work, settings).days_late == 1
+    timing = Timing(datetime(2026, 11, 1, 16, 50, tzinfo=settings.time_zone))
+    assert lateness(identify("a"), timing, settings).days == 1
 
 
-def test_the_total_is_weighted_and_waits_for_unsettled_work(settings_from):
-    settings, lessons = settings_from(POLICY), [LESSON, "03_x"]
-    assert course_total([standing("a"), standing("a", 4, "03_x")], settings, lessons) == 70
-    assert course_total([standing("a")], settings, lessons) == 60
-    assert course_total([standing("a"), standing("a", None, "03_x")], settings, lessons) is None
+@pytest.mark.parametrize(
+    ("dropped", "other", "total"),
+    [(0, result("a", 4), 70), (0, None, 60), (0, result("a", None), None)]
+    + [(1, None, 80), (1, result("a", 10), 100), (5, result("a", 4), 80)],
+)
+def test_the_total_is_weighted_drops_the_lowest_and_waits(settings_from, dropped, other, total):
+    settings = settings_from(f"drop_lowest = {dropped}\n{POLICY}")
+    assert course_total({LESSON: result("a"), "03_x": other}, settings) == total

@@ -5,15 +5,28 @@ import csv
 import io
 import sqlite3
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from autograder.authoring.catalogue import filled_in
 from autograder.files import write
+from autograder.grading.spec import engine_digest
 from tests.lms import downloads
-from tests.support import LESSON, WRITTEN, WRONG_SLOPE, Homework, hand_in, lesson, linlab, scores
+from tests.support import (
+    LESSON,
+    WRITTEN,
+    WRONG_SLOPE,
+    Homework,
+    hand_in,
+    lesson,
+    linlab,
+    run,
+    scores,
+)
 
 SIZE, UNREADABLE, UNMARKED, LATE = 60, 7, 8, 10
+ONE_DAY = 'days_if_unknown = 1\npenalty_by = "linlab"\n'
 UNANSWERED = dict.fromkeys(WRITTEN)
 KINDS = [
     (Homework(**UNANSWERED).save(), 12),
@@ -23,7 +36,7 @@ KINDS = [
 
 
 def policy(course, due):
-    text = f'[late]\npercent_per_day = 25\n[lessons.02]\ndue = "{due:%Y-%m-%d %H:%M}"\n'
+    text = f'[late]\npercent_per_day = 25\n{ONE_DAY}[lessons.02]\ndue = "{due:%Y-%m-%d %H:%M}"\n'
     write(course / "course.toml", text)
 
 
@@ -91,7 +104,8 @@ def test_the_wrong_lesson_in_a_download_is_flagged_and_replaces_nothing(course):
         6: other.replace(b"raise Not", b"return Not")
     }
     write(course / "in.zip", downloads.download("canvas", notebooks))
-    linlab(course, "grade", "in.zip")
+    assert "new from 1 student" in linlab(course, "grade", "in.zip", check=False).stderr
+    linlab(course, "grade", "in.zip", "--lesson", "02")
     row = scores(course)[downloads.Student(6).id("canvas")]["fit_slope"]
     assert row["status"] == "needs_attention" and "is lesson 00_numpy_warm_up" in row["message"]
     assert not (course / "results" / "00_numpy_warm_up").exists()
@@ -126,7 +140,7 @@ def test_mistakes_get_a_sentence_that_names_the_cause(course, tmp_path):
     assert "odd.csv" in complaint("export", "odd.csv")
     assert "your original" in complaint("export", "odd.csv", "-o", "odd.csv")
     with contextlib.closing(sqlite3.connect(course / "gradebook.db")) as database, database:
-        database.execute("UPDATE linlab_record SET record = json_set(record, '$.format', 99)")
+        database.execute("UPDATE linlab_format SET version = 99")
     assert "newer Linlab" in complaint("export")
     write(course / "course.toml", "[late]\ngrace_minuts = 5")
     assert "grace_minuts" in complaint("grade", "class")
@@ -136,26 +150,16 @@ def test_grade_refuses_where_code_cannot_be_confined(course, monkeypatch):
     from click.testing import CliRunner
 
     from autograder import cli
-    from autograder.grading import judge
+    from autograder.grading import worker_pool
 
     hand_in(course / "class", "ann", Homework())
     monkeypatch.chdir(course)
-    monkeypatch.setattr(judge, "obstacle", lambda: "confinement needs Linux")
-    judge.require_confinement.cache_clear()
+    monkeypatch.setattr(worker_pool, "unavailable_reason", lambda: "confinement needs Linux")
+    worker_pool.require_confinement.cache_clear()
     done = CliRunner().invoke(cli.main, ["grade", "class"])
     assert done.exit_code == 1
     assert all(way in done.output for way in ("WSL", "container", "--unconfined"))
     assert not (course / "autograded").exists()
-
-
-def test_grading_the_download_again_does_not_undo_a_mended_file(course):
-    write(course / "in.zip", downloads.download("canvas", {0: KINDS[0][0], 1: b"{"}))
-    write(course / "mended.ipynb", KINDS[1][0])
-    student = downloads.Student(1).id("canvas")
-    linlab(course, "grade", "in.zip")
-    linlab(course, "grade", "mended.ipynb", "--student", student)
-    assert "It replaced this very file" in linlab(course, "grade", "in.zip").stdout
-    assert scores(course)[student]["search_slope"]["points"] == "2"
 
 
 def test_uploads_of_whole_folders_harm_no_earlier_lesson_and_hide_no_damage(course):
@@ -168,13 +172,16 @@ def test_uploads_of_whole_folders_harm_no_earlier_lesson_and_hide_no_damage(cour
     for student, files in week3.items():
         for number, content in enumerate(files):
             hand_in(course / "week3", student, content, f"{number}.ipynb")
-    linlab(course, "grade", "week3")
+    linlab(course, "grade", "week3", "--lesson", "02", "--lesson", "03")
     assert scores(course)["ann"]["fit_slope"]["points"] == "3"
     assert scores(course, later)["bob"]["design_matrix"]["status"] == "needs_attention"
 
 
 def test_a_late_roster_and_a_named_column_are_heeded_from_then_on(course):
-    write(course / "course.toml", '[late]\npercent_per_day = 25\n[extensions."jli"]\n02 = 1\n')
+    write(
+        course / "course.toml",
+        f'[late]\npercent_per_day = 25\n{ONE_DAY}[extensions."jli"]\n02 = 1\n',
+    )
     write(course / "in.zip", downloads.download("canvas", {0: KINDS[0][0]}, late=[0]))
     write(course / "sheet.csv", downloads.sheet("canvas", [0], title="First lab", points=18))
     linlab(course, "grade", "in.zip")
@@ -188,3 +195,35 @@ def test_a_late_roster_and_a_named_column_are_heeded_from_then_on(course):
     assert "roster" not in linlab(course, "grade", "mended.ipynb", "--student", "JLi").stdout
     (rows,) = scores(course).values()
     assert rows["fit_slope"]["points"] == "0"
+
+
+def test_a_course_folder_may_have_any_name(tmp_path):
+    course = tmp_path / "what? 100%20"
+    linlab(tmp_path, "init", course)
+    linlab(course, "release", "02")
+    hand_in(course / "class", "ann", KINDS[0][0])
+    linlab(course, "grade", "class")
+    run(course, "nbgrader", "export")
+    assert ",12,0,12,18" in (course / "grades.csv").read_text()
+    assert list(tmp_path.iterdir()) == [course]
+
+
+def test_only_code_that_decides_scores_outdates_them(monkeypatch):
+    def digest_if_changed(name):
+        read = Path.read_bytes
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "read_bytes", lambda path: read(path) + b"#" * (path.name == name))
+            return engine_digest.__wrapped__()
+
+    assert digest_if_changed("blackboard.py") == engine_digest()
+    assert engine_digest() not in map(digest_if_changed, ["testing.py", "plans.py"])
+
+
+def test_redrawn_figures_outlast_a_plain_grade(course):
+    hand_in(course / "class", "ann", Homework())
+    linlab(course, "grade", "class", "--redraw")
+    assert "1 unchanged" in linlab(course, "grade", "class").stdout
+    with (course / "solutions" / "tests" / f"test_{LESSON}.py").open("a") as tests:
+        tests.write("# Changed.\n")
+    assert "1 graded" in linlab(course, "grade", "class").stdout
+    assert "image/png" in (course / "autograded" / "ann" / LESSON / f"{LESSON}.ipynb").read_text()

@@ -11,10 +11,12 @@ from tests.grading.accidents import BLANK, CHECK, tagged
 from tests.support import (
     LESSON,
     POINTS,
+    WRITTEN,
     WRONG_SLOPE,
     Homework,
     hand_in,
     linlab,
+    mark_by_hand,
     points,
     run,
     scores,
@@ -111,16 +113,27 @@ def test_nbgraders_own_executor_gives_the_same_scores(course, graded):
     assert len(auto_scores(course)) == 3
 
 
+def test_nbgraders_own_preprocessors_by_name_give_a_damaged_file_no_zero(course):
+    theirs = '"nbgrader.preprocessors.Execute", "nbgrader.preprocessors.SaveAutoGrades"'
+    with (course / "nbgrader_config.py").open("a") as config:
+        config.write(f"c.Autograde.autograde_preprocessors = [{theirs}]\n")
+    hand_in(course / "submitted" / "damaged", LESSON, CLASS["right"].save()[:900])
+    assert "cut short" in run(course, "nbgrader", "autograde", LESSON, check=False).stderr
+    assert 0 not in auto_scores(course).get("damaged", {}).values()
+
+
 def test_feedback_and_export_work_on_what_linlab_graded(graded, tmp_path):
     course = shutil.copytree(graded, tmp_path / "course")
     run(course, "nbgrader", "generate_feedback", LESSON)
     page = (course / "feedback" / "tagged" / LESSON / f"{LESSON}.html").read_text()
     assert "divided the total" in page
     assert not [x for x in ("HIDDEN", "Rubric", "require_balanced") if x in page]
+    for question in WRITTEN:
+        mark_by_hand(course, "right", question, 1.5)
     run(course, "nbgrader", "export")
     with (course / "grades.csv").open() as file:
-        totals = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
-    assert totals == {name: sum(each.values()) for name, each in auto_scores(course).items()}
+        totals = {row["student_id"]: row["score"] for row in csv.DictReader(file)}
+    assert totals == dict.fromkeys(CLASS, "") | {"right": "15"}
 
 
 def test_validate_tells_a_solved_notebook_from_a_blank_one(course):

@@ -152,7 +152,7 @@ def test_manual_marks_stay_unless_their_answer_changes(pair):
 def test_a_test_that_breaks_leaves_earlier_results_whole_and_tells_staff(pair):
     before, sound = scores(pair), (pair / TESTS).read_text()
     (pair / TESTS).write_text(sound + "\noops(")
-    hand_in(pair / "class", "cat", Homework())
+    hand_in(pair / "class", "cat", Homework().add("# Cat's own."))
     printed = linlab(pair, "grade", "class").stdout
     assert "hidden tests did not load" in printed
     assert {name: scores(pair)[name] for name in before} == before

@@ -1,0 +1,1 @@
+"""Files and values as other programs write them: text, dates, sheets, archives and ids."""

@@ -1,0 +1,139 @@
+"""Turns one student's work into marks: the hidden tests decide, the public examples explain."""
+
+import importlib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from autograder.grading.answer import Answer, Runners
+from autograder.grading.charging import StandIns, charge_once
+from autograder.grading.conclusion import TestedAnswer, conclusion
+from autograder.grading.suite import Suite
+from autograder.lesson import Exercise, Lesson, Question
+from autograder.outcome import Mark, Status
+from autograder.repair.work import Work
+from autograder.runner import Attempt, Plan, Run, Runner
+from autograder.sandbox.launcher import Sandbox
+from autograder.sandbox.watchdog import GraderError
+
+# The student's computer may have a package or a file that the grader lacks.
+LACKING_HERE = ("ModuleNotFoundError", "FileNotFoundError")
+
+
+class Grader:
+    def __init__(self, lesson: Lesson, suite: Suite, sandbox: Sandbox) -> None:
+        self.lesson, self.suite, self.sandbox = lesson, suite, sandbox
+        self.runners = Runners(lesson, sandbox)
+        self.exercises = {exercise.id: exercise for exercise in lesson.exercises}
+        # The course's own `lib`, which words the diagnosis as `check` does.
+        self.selfcheck = importlib.import_module("lib.selfcheck")
+        self.test_faults: dict[str, str] = {}
+
+    def marks(self, work: Work) -> tuple[list[Mark], list[str]]:
+        """A mark for each exercise and question, and a sentence on each repair that was made."""
+        runner = self.runners.of(work.notebook)
+        attempts = charge_once(work.notebook, partial(self._attempt, runner))
+        marks = [
+            _mark_question(item, work)
+            if isinstance(item, Question)
+            else self._mark_exercise(item, work, runner, attempts[item.id])
+            for item in self.lesson.items
+        ]
+        return marks, _repairs(attempts)
+
+    def mark(self, work: Work, name: str) -> Mark:
+        """One exercise's mark, with no allowance for mistakes in others."""
+        runner = self.runners.of(work.notebook)
+        return self._mark_exercise(self.exercises[name], work, runner, self._attempt(runner, name))
+
+    def share(self, work: Work, name: str) -> float:
+        return self.runners.of(work.notebook).best(name, self._test).share
+
+    def on_examples(self, action: str, runner: Runner, plan: Plan) -> Any:
+        """`lib.selfcheck`'s `observe` or `diagnose`.
+
+        It gets a new process: one that has seen hidden inputs could return them to be quoted.
+        """
+        with runner.run(plan) as run:
+            if not run.finished:
+                raise GraderError(run.doubt)
+            answer = Answer(run)
+            answer.process.mirrors_changes = True
+            outcome = getattr(self.selfcheck, action)(answer, self.lesson.id, plan.exercise)
+            if lacking := answer.process.first_error_among(LACKING_HERE):
+                raise GraderError(f"it needs something that the grader does not have ({lacking})")
+            return outcome
+
+    def _attempt(self, runner: Runner, name: str, stand_ins: StandIns = ()) -> Attempt:
+        """A fault of the grader leaves the attempt in doubt."""
+        try:
+            if runner.notebook.definitions(name) or runner.first_plan(name).in_ipython:
+                self._require_sound_tests(name)
+            return runner.best(name, self._test, stand_ins)
+        except GraderError as error:
+            return replace(runner.nothing_run(name), doubt=str(error))
+
+    def _mark_exercise(
+        self, exercise: Exercise, work: Work, runner: Runner, attempt: Attempt
+    ) -> Mark:
+        name = exercise.id
+        source = work.source(name, attempt.run.definition)
+        mark = partial(Mark, name, max_points=exercise.points, answer=source)
+        diagnose = partial(self.on_examples, "diagnose", runner, attempt.run.plan)
+        try:
+            return mark(**conclusion(exercise, attempt, diagnose))
+        except GraderError as error:
+            message = f"`{name}` could not be graded: {error}."
+            return mark(Status.NEEDS_ATTENTION, None, message=message)
+
+    def _test(self, run: Run) -> tuple[float, TestedAnswer]:
+        answer = Answer(run)
+        tested = TestedAnswer(self.suite.run(run.plan.exercise, answer), answer.calls_returned)
+        return tested.share, tested
+
+    def _require_sound_tests(self, name: str) -> None:
+        """Tests that the solution fails are broken, and may charge nobody."""
+        if name not in self.test_faults:
+            self.test_faults[name] = self._test_fault(name)
+        if self.test_faults[name]:
+            raise GraderError(self.test_faults[name])
+
+    def _test_fault(self, name: str) -> str:
+        if self.suite.error or not self.suite.items[name]:
+            return f"its hidden tests did not load ({self.suite.error or 'there are none'})"
+        try:
+            tested = self.runners.solution.best(name, self._test).details
+        except GraderError as error:
+            return str(error)
+        if not tested:
+            return "the solution's own cell does not run"
+        for result in tested.results:
+            if not result.passed:
+                cause = result.error or result.observed or "an assertion failed"
+                return f"the solution itself fails the hidden test “{result.description}” ({cause})"
+        return ""
+
+
+def _repairs(attempts: dict[str, Attempt]) -> list[str]:
+    """A repair that several answers needed is told once."""
+    needed_by: dict[str, dict[str, None]] = {}
+    for name, attempt in attempts.items():
+        for repair in attempt.run.repairs:
+            needed_by.setdefault(repair, {})[name] = None
+    return [f"For {_listed(list(names))}: {repair}" for repair, names in needed_by.items()]
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _mark_question(question: Question, work: Work) -> Mark:
+    text = work.written.text(question.id)
+    mark = partial(Mark, question.id, max_points=question.points, answer=text, written=True)
+    if text:
+        return mark(Status.AWAITING_REVIEW, None, message="Staff have yet to read this answer.")
+    if work.written.may_be_elsewhere(question.id):
+        message = "No answer is under the question. Staff will look for it in the other text."
+        return mark(Status.AWAITING_REVIEW, None, message=message)
+    return mark(Status.NOT_ATTEMPTED, 0, message="The question was not answered.")

@@ -1,0 +1,97 @@
+"""A course's records, and each student's result as it follows from them."""
+
+import sqlite3
+from functools import cache
+
+from autograder.course.folder import Course
+from autograder.course.policy import term_lateness
+from autograder.lesson import Question
+from autograder.outcome import Lateness, LessonResult, Mark, Status
+from autograder.records.history import History
+from autograder.records.marks import ManualMarks, with_manual_marks
+from autograder.records.notes import Kind, Notes
+from autograder.records.results import Results
+from autograder.records.students import Students
+from autograder.records.submissions import Submission, Submissions
+
+NOT_GRADED = "It is on record, but its grading was cut short. Run `linlab grade` again."
+
+
+class Term:
+    """Results and marks are read one lesson at a time, when needed. The rest is read at once."""
+
+    def __init__(self, course: Course, database: sqlite3.Connection) -> None:
+        self.course, self.database = course, database
+        self.notes = Notes(database)
+        self.students = Students(database, self.notes)
+        self.submissions = Submissions(database)
+        self.results = cache(lambda lesson: Results(database, lesson))
+        self.marks = cache(lambda lesson: ManualMarks(database, lesson))
+
+    @property
+    def lessons(self) -> list[str]:
+        """The released lessons for which something was handed in."""
+        return sorted(self.submissions.lessons.intersection(self.course.lessons))
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """By lesson, the gradebook column that staff last named with `--column`."""
+        return {note.lesson: note.value for note in self.notes.all if note.kind == Kind.COLUMN}
+
+    def history(self, student: str, lesson: str) -> History:
+        ids = self.students.ids_of(student)
+        mine = {
+            x.id: x for id in ids for x in self.submissions.of_student(id) if x.lesson == lesson
+        }
+        notes = sorted((x for id in ids for x in self.notes.about(id, lesson)), key=lambda x: x.id)
+        submissions = [mine[id] for id in sorted(mine)]
+        return History(self.students.people[student], lesson, submissions, notes)
+
+    def histories(self, lesson: str) -> list[History]:
+        """Return those of the students who have handed in this lesson, by id."""
+        everyone = (self.history(student, lesson) for student in sorted(self.students.people))
+        return [history for history in everyone if history.submissions]
+
+    def lesson_results(self, lesson: str) -> list[LessonResult]:
+        return [self.result(each, each.counted) for each in self.histories(lesson) if each.counted]
+
+    def result(self, history: History, submission: Submission) -> LessonResult:
+        """Return the student's result, if that submission is the one that counts."""
+        person, lesson, file = history.person, history.lesson, submission.file
+        results, ids = self.results(lesson), self.students.ids_of(person.id)
+        stored, given = results.get(file), self.marks(lesson).of(ids)
+        marks = tuple(
+            with_manual_marks(mark, [x for x in given if x.item == mark.id], file, results)
+            for mark in (stored.marks if stored else self._not_graded(lesson))
+        )
+        names = history.original(submission).members
+        return LessonResult(
+            person,
+            lesson,
+            marks,
+            tuple(dict.fromkeys([*submission.repairs, *(stored.repairs if stored else ())])),
+            self._lateness(history, submission),
+            next((names[id] for id in ids if id in names), ""),
+            is_draft=history.value(Kind.DRAFT, submission, False) and not history.chosen,
+        )
+
+    def _lateness(self, history: History, submission: Submission) -> Lateness:
+        student, settings = history.person.id, self.course.settings
+        # Only slip days tie one lesson's penalty to the others.
+        others = (self.history(student, x) for x in self.course.lessons if settings.slip_days)
+        timings = {each.lesson: each.timing(each.counted) for each in others if each.counted}
+        timings[history.lesson] = history.timing(submission)
+        return term_lateness(history.person, timings, settings)[history.lesson]
+
+    def _not_graded(self, lesson: str) -> list[Mark]:
+        return [
+            Mark(
+                x.id,
+                Status.NEEDS_ATTENTION,
+                None,
+                x.points,
+                NOT_GRADED,
+                written=isinstance(x, Question),
+            )
+            for x in self.course.lessons[lesson].items
+        ]
