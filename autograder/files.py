@@ -35,7 +35,7 @@ def write_tree(folder: Path, tree: dict[str, bytes]) -> None:
 
 
 def zipped(tree: dict[str, bytes], executable: Container[str] = ()) -> bytes:
-    """ZipInfo's fixed date makes the same files give the same bytes."""
+    """A zip of `tree`. Its dates are fixed, so the same files always give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in tree.items():

@@ -19,7 +19,7 @@ class Alias(NamedTuple):
 
     @property
     def is_lms_number(self) -> bool:
-        """Nobody has two of these for one lesson, and nobody shares theirs."""
+        """Whether the LMS itself gave this id. A student has one such id for a lesson, unshared."""
         return self.kind not in (EMAIL, CAMPUS_ID, ANY_ID)
 
 

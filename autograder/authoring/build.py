@@ -23,7 +23,7 @@ DRAWS_NOTHING = ("runner/", "selfcheck/")
 
 
 def build(material: Material, name: str, seeds: int = 1) -> Lesson:
-    """Nothing is written unless the whole lesson is sound."""
+    """Prove a lesson sound, then write its derived files. If it is not sound, write nothing."""
     digest = source_digest(material, name)
     solved = read_source(material.source(name))
     lesson = Lesson(name, handout_of(solved), without_notes(solved))
@@ -93,7 +93,7 @@ def source_digest(material: Material, name: str) -> str:
 
 
 def _require_unique_names(material: Material, lesson: Lesson) -> None:
-    """`check` knows an exercise by its function's name alone."""
+    """Refuse an exercise name that another lesson has, since `check` goes by the name alone."""
     for other in material.lessons:
         if other != lesson.id and material.key(other).exists():
             taken = json.loads(material.key(other).read_bytes())["exercises"]

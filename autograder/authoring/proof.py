@@ -124,7 +124,7 @@ def _observe(spec: GradingSpec, content: bytes, exercise: str, where: str) -> li
 
 
 def _rounded(value: Any) -> Any:
-    """Without the last digits, which differ between machines."""
+    """`value` without the last digits of its floats, which differ between machines."""
     if isinstance(value, dict):
         return {key: _rounded(item) for key, item in value.items() if key != "line"}
     if isinstance(value, list):

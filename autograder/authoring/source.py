@@ -89,7 +89,7 @@ def _nbgrader(grade_id: str, points: float | None, solution: bool) -> dict[str, 
 
 
 def _give_ids(cells: list[Json], path: Path) -> None:
-    """Ids follow from content, so a rebuild changes none."""
+    """Give each cell an id made from its content, so that a rebuild changes no id."""
     seen: Counter[str] = Counter()
     for number, cell in enumerate(cells, 1):
         grade_id = cell["metadata"].get("nbgrader", {}).get("grade_id")

@@ -77,5 +77,5 @@ def print_list(heading: str, lines: Iterable[str]) -> None:
 
 
 def echo(line: str) -> None:
-    """Names come from students, and must not steer the terminal."""
+    """Print a line without control characters, which a student's file name could hold."""
     click.echo("".join(each if each.isprintable() else "?" for each in line))

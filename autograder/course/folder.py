@@ -86,7 +86,7 @@ class Course:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """One writer at a time. The system releases the lock if its holder is killed."""
+        """Wait until no other run writes to this course. A killed run releases the lock."""
         from filelock import FileLock, Timeout
 
         lock = FileLock(self.root / ".lock")

@@ -113,7 +113,11 @@ def _shared(one: Person, other: Person) -> Iterator[tuple[Alias, Alias]]:
 
 
 def _is_same_person(one: Person, other: Person, shared: list[tuple[Alias, Alias]]) -> bool:
-    """A mere number may coincide with another system's, so names and emails must not differ."""
+    """Whether two people who share an id are one.
+
+    An id of unknown kind may equal another system's id by chance. It counts only if their names and
+    emails do not differ.
+    """
     if any(_is_proof(*pair) for pair in shared):
         return True
     emails = [{x.value for x in each.aliases if x.kind == EMAIL} for each in (one, other)]
@@ -166,7 +170,10 @@ def _names_differ(one: str, other: str) -> bool:
 def _by_name(
     matches: dict[Person, Match], members: Sequence[Member], lms: Lms
 ) -> Iterator[tuple[Person, Match]]:
-    """For those whom no id matched. A name is enough only where the LMS offers nothing else."""
+    """Match by name the people whom no id matched.
+
+    A name is enough only where the LMS gives nothing else.
+    """
     unmatched = [person for person, found in matches.items() if found == Match()]
     taken = lines_claimed(found for found in matches.values() if found.member)
     by_name = defaultdict(list)

@@ -32,7 +32,7 @@ class Roster:
         return match(people, self.members, self.lms)
 
     def missing(self, people: Iterable[Person]) -> list[Person]:
-        """Those on the roster who are none of `people`. Anyone in doubt is not called missing."""
+        """The roster's students who are not among `people`. A doubtful match counts as present."""
         seen = lines_claimed(self.match(people).values())
         return [member.person for member in self.members if member.row.line not in seen]
 
@@ -69,7 +69,7 @@ def _check_all_have_ids(sheet: Sheet, members: list[Member]) -> None:
 
 
 def _once_each(members: list[Member], file: str) -> tuple[Member, ...]:
-    """A student in two sections is listed twice; two students with one id are a mistake."""
+    """List a student in two sections once. Refuse two different students with one id."""
     by_id: dict[str, Member] = {}
     for member in members:
         first = by_id.setdefault(member.person.id, member)

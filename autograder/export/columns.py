@@ -60,7 +60,10 @@ class ColumnChooser:
         return self._complete({x: each for x, each in chosen.items() if each in needed}), named
 
     def _settled(self) -> dict[str, Column]:
-        """A column of course.toml must be in the sheet once its lesson is graded."""
+        """The columns that earlier exports or course.toml have already chosen.
+
+        A column that course.toml names must be in the sheet once its lesson is graded.
+        """
         settled = {
             x: c
             for x, title in self.remembered.items()
@@ -90,7 +93,10 @@ class ColumnChooser:
         return complete
 
     def _for_worksheet(self, wanted: Sequence[str]) -> dict[str, Column]:
-        """Its one column takes one lesson, or those that course.toml gives the same column."""
+        """Choose the lesson for a Moodle worksheet, which has one grade column.
+
+        Several lessons go into it only if course.toml gives them the same column.
+        """
         column = self.sheet.columns[0]
         possible = [name for name in wanted if name in self.fitting] or wanted
         if len({self.configured.get(name, name) for name in possible}) > 1:
@@ -136,14 +142,17 @@ def _say_which(column: Column, lessons: Sequence[str]) -> LinlabError:
 
 
 def _numbers_agree(settled: Mapping[str, Column]) -> bool:
-    """Once lesson 02 has gone into "Lab 1", the columns' numbers say nothing."""
+    """Whether numbers in column titles are lesson numbers.
+
+    Lesson 02 in "Lab 1" shows they aren't.
+    """
     return all(_numbers(column, name) or not _number(column) for name, column in settled.items())
 
 
 def _by_title(
     sheet: GradeSheet, lessons: Sequence[str], settled: Mapping[str, Column]
 ) -> dict[str, Column]:
-    """A title alone never puts two lessons into one column."""
+    """Choose each remaining lesson's column by its title. Refuse if two lessons would share one."""
     free = [column for column in sheet.columns if column not in settled.values()]
     named = {name: [c for c in free if _names(c, name)] for name in lessons if name not in settled}
     free = [c for c in free if _numbers_agree(settled) and not any(c in x for x in named.values())]
@@ -170,7 +179,7 @@ def _names(column: Column, lesson: str) -> bool:
 
 
 def _number(column: Column) -> str:
-    """The 2 of "Lab 2", or ""."""
+    """The number in a column's title, such as "2" for "Lab 2". Empty if it has none."""
     first = next((word for word in words(column.title) if word not in KINDS), "")
     return first if first.isdecimal() else ""
 

@@ -106,7 +106,7 @@ def list_inner(entry: Entry) -> Iterator[Entry]:
 
 @lru_cache(maxsize=MAX_NESTING + 1)
 def _opened(entry: Entry) -> zipfile.ZipFile:
-    """Students are read one after another, so only the last few zips stay in memory."""
+    """Open an inner zip. Students are read in turn, so only the last few zips are cached."""
     return zipfile.ZipFile(io.BytesIO(entry.read()))
 
 

@@ -64,7 +64,10 @@ class Runners:
 
     @contextmanager
     def _start(self, plan: Plan) -> Iterator[Process]:
-        """Each stand-in runs in a process of its own, so no solution enters the student's."""
+        """Start the student's process, and one more for each solution that stands in.
+
+        This keeps every solution out of the student's process.
+        """
         sources = (step.statement.source for step in plan.steps)
         with_ipython = plan.in_ipython or any(map(HEAVY_MODULES.search, sources))
         with ExitStack() as stack:

@@ -75,7 +75,10 @@ def _best(
 def _may_stand_in(
     notebook: Notebook, name: str, caller: str, graded: Mapping[str, Attempt]
 ) -> bool:
-    """Handing the work on to a later exercise, and leaving that blank, is no answer."""
+    """Whether the solution of `name` may replace the student's answer when `caller` is graded.
+
+    It may not if `name` is a later exercise left blank: the student then did the work of neither.
+    """
     order, attempt = list(notebook.handout.exercises), graded[name]
     is_blank = not attempt.run.definition and not notebook.definitions(name)
     return not is_blank or order.index(name) < order.index(caller)

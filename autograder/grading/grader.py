@@ -51,9 +51,10 @@ class Grader:
         return self.runners.of(work.notebook).best(name, self._test).share
 
     def on_examples(self, action: str, runner: Runner, plan: Plan) -> Any:
-        """`lib.selfcheck`'s `observe` or `diagnose`.
+        """Run `lib.selfcheck`'s `observe` or `diagnose` on an answer.
 
-        It gets a new process: one that has seen hidden inputs could return them to be quoted.
+        The answer gets a new process. One that has seen hidden inputs could return them, and the
+        feedback would then quote them.
         """
         with runner.run(plan) as run:
             if not run.finished:
@@ -66,7 +67,10 @@ class Grader:
             return outcome
 
     def _attempt(self, runner: Runner, name: str, stand_ins: StandIns = ()) -> Attempt:
-        """A fault of the grader leaves the attempt in doubt."""
+        """Grade one exercise.
+
+        If the grader itself fails, the attempt is left for staff to decide.
+        """
         try:
             if runner.notebook.definitions(name) or runner.first_plan(name).in_ipython:
                 self._require_sound_tests(name)
@@ -116,7 +120,7 @@ class Grader:
 
 
 def _repairs(attempts: dict[str, Attempt]) -> list[str]:
-    """A repair that several answers needed is told once."""
+    """One sentence for each repair, naming all the answers that needed it."""
     needed_by: dict[str, dict[str, None]] = {}
     for name, attempt in attempts.items():
         for repair in attempt.run.repairs:

@@ -123,7 +123,7 @@ def _test_result(
 
 @contextmanager
 def _deadline(seconds: float) -> Iterator[None]:
-    """A hidden test that hangs must not stop the class."""
+    """Raise GraderError if a hidden test hangs, so that the rest of the class is still graded."""
     if not hasattr(signal, "setitimer"):
         yield
         return

@@ -108,7 +108,10 @@ def _work(spec: GradingSpec, sandbox: Sandbox, replies: IO[bytes]) -> None:
 
 
 def _listen(requests: queue.SimpleQueue, sandbox: Sandbox) -> None:
-    """In a thread, so that the end of the command ends this process even in mid-test."""
+    """Read requests until the command ends, then end this process.
+
+    It runs in a thread, so that it can do so even in the middle of a test.
+    """
     try:
         while True:
             requests.put(pickle.load(sys.stdin.buffer))

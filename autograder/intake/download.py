@@ -39,7 +39,7 @@ def open_download(
 
 
 def _read_branch(path: Path, tree: Path, context: Context) -> ParsedDownload | None:
-    """One student's part of the tree, named as it would be in a run on the whole."""
+    """Read one student's part of `submitted`, with the same paths as a run on all of it."""
     branch = path.resolve().relative_to(tree)
     if len(branch.parts) < (1 if path.is_dir() else 2):
         return None

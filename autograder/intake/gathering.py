@@ -72,7 +72,7 @@ def _excess(count: int, size: int) -> str:
 
 
 def _apart_in_any_case(found: list[HandIn]) -> list[HandIn]:
-    """`JDoe` and `jdoe` would share a folder on macOS and Windows."""
+    """Rename ids that differ only in case, which would share a folder on macOS or Windows."""
     ids = {hand_in.person.id for hand_in in found}
     spellings = Counter(map(str.casefold, ids))
     clashing = {id for id in ids if spellings[id.casefold()] > 1 and id != id.casefold()}

@@ -47,7 +47,7 @@ def _helpers_of(upload: Upload, files: list[Upload]) -> dict[str, Upload]:
 
 
 def _joined(upload: Upload, helpers: dict[str, Upload]) -> Upload:
-    """The work was complete only when its last part came."""
+    """One upload made of a notebook and its helper files, dated by the last of them to arrive."""
     if not helpers:
         return upload
     last = max([upload, *helpers.values()], key=lambda each: order_of(each.submitted_at))

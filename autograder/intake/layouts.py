@@ -72,7 +72,7 @@ def read_plain(entries: Sequence[Entry], path: Path, students: Collection[str]) 
 
 
 def refuse_packed_download(parsed: ParsedDownload, context: Context) -> None:
-    """A folder that holds a download's zip would be graded as one student."""
+    """Refuse a folder that holds a class's zip, which would otherwise be graded as one student."""
     if not parsed.is_flat or len(parsed.files) > FEW_FILES:
         return
     for file in parsed.files:

@@ -26,7 +26,11 @@ INBOUND = re.compile(
 def read_submitted(
     entries: Sequence[Entry], context: Context, certain: bool = False
 ) -> ParsedDownload:
-    """Unless the folder's name makes it `certain`, only timestamps tell it from any other."""
+    """Read nbgrader's `submitted` tree.
+
+    `certain` says that the folder's name shows it to be one. Otherwise it counts as one only if it
+    has nbgrader's timestamp files.
+    """
     files = matching(SUBMITTED, [entry for entry in entries if not INBOUND.fullmatch(entry.rest)])
     times = {
         (found["student"], found["assignment"]): _recorded_time(entry, context.zone)

@@ -26,7 +26,10 @@ ACTIVE_TEX = re.compile(
 
 
 def notebook_for_staff(lesson: Lesson, rows: Sequence[tuple[Cell, bool]]) -> Json:
-    """`rows` are the rebuilt cells, each with whether its text is the student's."""
+    """The notebook that staff see in the formgrader.
+
+    `rows` are the rebuilt cells, each with whether its text is the student's.
+    """
     metadata = {cell.id: cell.saved["metadata"] for cell in lesson.cells}
     cells = []
     for cell, own in rows:
@@ -78,7 +81,7 @@ def _safe_markdown(cell: Cell) -> Json:
 
 
 def _safe_outputs(outputs: Any) -> Iterator[Json]:
-    """Only pictures and plain text."""
+    """The pictures and plain text among a cell's saved outputs. HTML could carry a script."""
     for output in outputs[:MAX_OUTPUTS] if isinstance(outputs, list) else ():
         if image := _image(dig(output, "data")):
             yield {"output_type": "display_data", "data": image, "metadata": {}}

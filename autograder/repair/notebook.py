@@ -76,7 +76,7 @@ def read_notebook(content: bytes) -> NotebookFile:
 
 
 def _text_length(source: str) -> int:
-    """Without the pictures that some editors store in the text."""
+    """The length of a cell's text, not counting pictures that an editor stored in it."""
     return len(source) - sum(len(picture[2]) for picture in INLINE_PICTURE.finditer(source))
 
 

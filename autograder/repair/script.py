@@ -43,7 +43,7 @@ def script_cells(text: str) -> list[Json]:
 
 
 def _shielded(text: str) -> str:
-    """Comments and strings inside a statement start no cell, even at the margin."""
+    """Mark the lines inside each statement, so that a comment there is not read as a new cell."""
     lines = text.split("\n")
     with suppress(*UNPARSABLE), warnings.catch_warnings(action="ignore"):
         for node in ast.parse(text).body:

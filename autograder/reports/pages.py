@@ -45,7 +45,7 @@ def report_page(overview: Overview, settings: Settings) -> str:
 
 @cache
 def design() -> str:
-    """Changes when the look of the pages does."""
+    """A digest of the pages' code and templates. When it changes, feedback is written again."""
     return digest_of(*read_tree(Path(__file__).parent).values())
 
 
@@ -76,7 +76,7 @@ def _python(source: str) -> Markup:
 
 @cache
 def _highlighter() -> Callable[[str], str]:
-    """Made late, since a run that changes nothing needs none."""
+    """A function that colors Python code. It is made on first use, since Pygments loads slowly."""
     from pygments import highlight
     from pygments.formatters import HtmlFormatter
     from pygments.lexers.python import PythonLexer

@@ -43,10 +43,9 @@ def unavailable_reason() -> str:
 def prepare(
     kind: Confinement, lib_home: Path, scratch: Path, private: list[Path], may_fork: bool
 ) -> Callable[[socket.socket], None]:
-    """Build the walls once.
+    """Compile the sandbox's rules once, and return a function that confines its caller by them.
 
-    The returned function shuts the calling process inside them. It takes that process's connection
-    to the grader.
+    That function takes the calling process's connection to the grader.
     """
     if kind == Confinement.NONE:
         return lambda connection: None

@@ -57,7 +57,7 @@ def _readable(private: list[Path]) -> Iterator[Path]:
 
 
 def _around(path: Path, hidden: list[Path]) -> Iterator[Path]:
-    """`path`, or where it holds something hidden, all its other entries. Landlock cannot deny."""
+    """Paths that together cover `path` except for `hidden`. Landlock can only allow, not deny."""
     if not any(each.is_relative_to(path) for each in hidden):
         yield path
     elif path not in hidden:

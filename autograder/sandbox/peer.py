@@ -116,7 +116,7 @@ class Peer:
 
 
 def _snapshot(value: Any) -> Any:
-    """Equal before and after a call, unless the call changed an array, list or dict in place."""
+    """A copy to compare after a call, to see if it changed an array, list or dict in place."""
     if isinstance(value, dict):
         return {key: _snapshot(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -29,7 +29,10 @@ def libc() -> ctypes.CDLL:
 
 
 def filter_loader(may_fork: bool, may_write: bool) -> Callable[[], None]:
-    """`may_write` is for when Landlock decides where."""
+    """A function that applies the seccomp filter to its caller.
+
+    Pass `may_write` only if Landlock limits where the process writes.
+    """
     return _compiled(_system_call_filter(may_fork, may_write))
 
 

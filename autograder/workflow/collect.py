@@ -108,7 +108,7 @@ def _refuse_own_folders(course: Course, path: Path) -> None:
 
 
 def _given_to(student: str, download: Download, term: Term) -> Download:
-    """`student` may be a username or email of somebody who is on record under another id."""
+    """The download, as the work of the student that `--student` names by id, username or email."""
     if len({hand_in.person for hand_in in download.hand_ins}) > 1:
         raise LinlabError("--student is for one student's work, but this holds several students'.")
     learn_from(term, term.course.roster)
@@ -118,7 +118,7 @@ def _given_to(student: str, download: Download, term: Term) -> Download:
 
 
 def _without_our_copies(term: Term, hand_in: HandIn) -> HandIn:
-    """`grade` copies the work that counts into `submitted`. That copy is no new submission."""
+    """Leave out files that `grade` itself copied into `submitted`: they are not new submissions."""
     if not (found := term.students.find(hand_in.person)):
         return hand_in
     history = term.history(found[0].id, hand_in.assignment)
@@ -132,14 +132,18 @@ def _without_our_copies(term: Term, hand_in: HandIn) -> HandIn:
 
 
 def _is_news(term: Term, each: IdentifiedHandIn, source: str) -> bool:
-    """An empty folder in `submitted` is ours too, if its student is on record."""
+    """False for an empty folder in `submitted` whose student is on record: `grade` made it."""
     return (
         source != IN_PLACE or each.hand_in.has_file or not term.students.find(each.hand_in.person)
     )
 
 
 def _is_meant_for(each: IdentifiedHandIn, lesson: str, lessons: list[str], course: Course) -> bool:
-    """With no file for the lesson, it needs attention, unless it is just another of `lessons`."""
+    """Whether a hand-in is recorded under `lesson`.
+
+    One with no file for the lesson is recorded too, so that staff see it, unless it is plainly for
+    another of `lessons`.
+    """
     if each.hand_in.assignment in course.lessons:
         return each.hand_in.assignment == lesson
     is_another = any(map(each.has, lessons)) and not each.unreadable

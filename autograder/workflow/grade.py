@@ -125,7 +125,7 @@ def _store(mirror: Mirror, spec: GradingSpec, batch: list[tuple[Job, GradingResu
 def _stored(
     spec: GradingSpec, submission: Submission, result: GradingResult, earlier: StoredResult | None
 ) -> StoredResult:
-    """A fault of the grader does not wipe out what the same file earned before."""
+    """The result to store. Where the grader failed, it keeps what the same file earned before."""
     failed = {mark.id: mark for mark in result.marks if mark.status == Status.NEEDS_ATTENTION}
     digest = "" if failed and not submission.problem else spec.digest
     standing = {

@@ -42,7 +42,10 @@ EXPORT_COLUMNS = [
 
 
 def whatever_its_name(notebooks: list[str], **_: Any) -> None:
-    """nbgrader would skip a renamed file. It now asks `Repair` for the lesson's name instead."""
+    """Make nbgrader ask for the lesson's own file name, since it would skip a renamed notebook.
+
+    `Repair` then finds the student's file.
+    """
     folder = Path(notebooks[0]).parent
     notebooks[:] = [str(folder / f"{folder.name}.ipynb")]
 
