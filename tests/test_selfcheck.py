@@ -45,6 +45,13 @@ def test_check_sees_a_banned_call_through_an_alias_and_a_helper(cell):
     assert "off limits" in cell("def fit_slope(x, y):\n    return helper(x, y)\ncheck(fit_slope)")
 
 
+def test_check_does_not_take_an_attribute_for_a_banned_import_of_the_same_name(cell):
+    cell("from scipy.linalg import norm")
+    answer = "def fit_slope(x, y):\n    return x @ y / np.linalg.norm(x) ** 2"
+    assert "✓" in cell(f"{answer}\ncheck(fit_slope)")
+    assert "off limits" in cell(f"{answer.replace('np.linalg.', '')}\ncheck(fit_slope)")
+
+
 def test_check_names_the_blank_function_that_an_answer_waits_for(cell):
     cell("def fit_slope(x, y):\n    raise NotImplementedError")
     cell("def fit_hinged_slope(x, y, x0, y0):\n    return fit_slope(x - x0, y - y0)")

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+READS_A_GLOBAL = ("LOAD_GLOBAL", "LOAD_NAME")
+
 
 def banned_call(function: Any, off_limits: list[str]) -> str:
     """The first off-limits name that `function` or its helpers mention, or ""."""
@@ -17,8 +19,7 @@ def functions_called(function: Any) -> dict[str, Any]:
     """The notebook's functions that `function` mentions, by name."""
     if not isinstance(function, FunctionType):
         return {}
-    found = {name: function.__globals__.get(name) for name in _names(function.__code__)}
-    return {name: value for name, value in found.items() if callable(value)}
+    return {name: value for name, value in _globals_used(function).items() if callable(value)}
 
 
 def unused_argument(function: Any) -> str:
@@ -38,18 +39,24 @@ def _mentions(value: Any, seen: set[int]) -> Iterator[str]:
     if isinstance(value, ModuleType):
         yield value.__name__.partition(".")[0]
     elif isinstance(value, FunctionType) and value.__module__ == "__main__":
-        for name in _names(value.__code__):
-            if name in value.__globals__:
-                yield from _mentions(value.__globals__[name], seen)
-            else:
-                yield name.partition(".")[0]
+        for each in _globals_used(value).values():
+            yield from _mentions(each, seen)
+        for step in _steps(value.__code__):
+            if step.opcode in dis.hasname and step.opname not in READS_A_GLOBAL:
+                yield step.argval.partition(".")[0]
     elif callable(value):
         yield getattr(value, "__name__", "")
         yield (getattr(value, "__module__", None) or "").partition(".")[0]
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _globals_used(function: FunctionType) -> dict[str, Any]:
+    """The notebook's variables that `function` reads. The `comb` of `math.comb` is not one."""
+    names = (step.argval for step in _steps(function.__code__) if step.opname in READS_A_GLOBAL)
+    return {name: function.__globals__.get(name) for name in names}
+
+
+def _steps(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _steps(constant)
