@@ -46,6 +46,15 @@ class Lesson:
         return Handout(self.cells)
 
     @cached_property
+    def solution_cells(self) -> list[Cell]:
+        """The handout with the solutions filled in.
+
+        A released solved notebook also has nbgrader's hidden tests, which would count as own code.
+        """
+        answers = {x.id: x for x in cells_of(self.solved) if x.grade_id.endswith(ANSWER_SUFFIX)}
+        return [answers.get(cell.id, cell) for cell in self.cells]
+
+    @cached_property
     def title(self) -> str:
         first = TITLE.search(self.cells[0].source)
         return first[2] if first else self.id

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import Any, cast
 
 from autograder.lesson import Lesson
-from autograder.runner import Notebook, Plan, Run, Runner, cells_of
+from autograder.runner import Notebook, Plan, Run, Runner
 from autograder.sandbox.launcher import Sandbox
 from autograder.sandbox.peer import Remote
 from autograder.sandbox.process import Process
@@ -56,7 +56,7 @@ class Runners:
     def __init__(self, lesson: Lesson, sandbox: Sandbox) -> None:
         self.lesson, self.sandbox = lesson, sandbox
         self.off_limits = {exercise.id: exercise.off_limits for exercise in lesson.exercises}
-        self.solution = self.of(Notebook(cells_of(lesson.solved), lesson.given))
+        self.solution = self.of(Notebook(lesson.solution_cells, lesson.given))
         self._solution_plans: dict[str, Plan] = {}
 
     def of(self, notebook: Notebook) -> Runner:

@@ -1,12 +1,15 @@
 """nbgrader's own commands in a course folder."""
 
 import csv
+import json
 import shutil
 
 import pytest
 from nbgrader.api import Gradebook
 
+from autograder.course.folder import Course
 from autograder.files import write
+from autograder.runner import Notebook, plans
 from tests.grading.accidents import BLANK, CHECK, tagged
 from tests.support import (
     LESSON,
@@ -149,3 +152,10 @@ def test_plain_pytest_runs_a_hidden_test_file_on_a_notebook(course):
     write(course / "hw.ipynb", CLASS["partly"].save())
     printed = run(course, "pytest", tests, "--notebook", "hw.ipynb", "-k", "slope", check=False)
     assert "FAILED" in printed.stdout and "test_slope_follows_a_change_of_units" in printed.stdout
+
+
+def test_the_hidden_tests_in_a_released_lesson_are_no_part_of_its_solution(course):
+    lesson = Course(course).released(LESSON)
+    assert "show_points" in json.dumps(lesson.solved)
+    notebook = Notebook(lesson.solution_cells, lesson.given)
+    assert all(plans.shortcut(notebook, exercise.id).steps for exercise in lesson.exercises)
