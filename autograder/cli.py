@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from autograder.commands import course, grading, students, viewing
+from autograder.commands import course, grading, marking, students, viewing
 from autograder.errors import LinlabError
 
 EXIT_CODES = """\b
@@ -53,7 +53,9 @@ main = Linlab(
         course.init,
         course.release,
         grading.grade,
-        grading.review,
+        marking.review,
+        marking.packets,
+        marking.merge,
         students.student,
         students.late,
         grading.export,

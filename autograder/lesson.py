@@ -4,8 +4,10 @@ import ast
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
+from autograder.rubric import MarkingGuide, read_guide
 from autograder.runner import ANSWER_SUFFIX, Cell, Handout, Json, cells_of
 
 CODE_STUB = "# Write your code here, in place of the next line.\nraise NotImplementedError"
@@ -26,8 +28,8 @@ class Question:
     points: float
     section: str
     title: str
-    # The model answer and rubric, for staff.
-    rubric: str
+    prompt: str
+    guide: MarkingGuide
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,12 @@ class Lesson:
     def items(self) -> list[Exercise | Question]:
         items: list[Exercise | Question] = []
         headings = {"##": self.title, "###": ""}
-        for cell, raw in zip(cells_of(self.solved), self.solved["cells"], strict=True):
-            metadata = raw["metadata"]
+        for above, cell in pairwise([Cell("markdown", ""), *cells_of(self.solved)]):
+            metadata = cell.saved["metadata"]
             if "question" in metadata:
                 place = headings["##"], headings["###"] or cell.grade_id
-                items.append(Question(cell.grade_id, metadata["points"], *place, cell.source))
+                texts = above.source, read_guide(cell.source)
+                items.append(Question(cell.grade_id, metadata["points"], *place, *texts))
             elif cell.grade_id.endswith(ANSWER_SUFFIX):
                 items.append(self._exercise(cell, metadata, headings["##"]))
             elif cell.kind == "markdown":
@@ -81,6 +84,9 @@ class Lesson:
     @cached_property
     def questions(self) -> list[Question]:
         return [item for item in self.items if isinstance(item, Question)]
+
+    def item(self, id: str) -> Exercise | Question:
+        return next(item for item in self.items if item.id == id)
 
     def _exercise(self, cell: Cell, metadata: dict[str, Any], section: str) -> Exercise:
         function = last_function(cell.source)

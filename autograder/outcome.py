@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from autograder.people import Person
+from autograder.rubric import RubricLine
 
 
 class Status(StrEnum):
@@ -35,7 +36,11 @@ class Mark:
     written: bool = False
     misconception: str = ""  # The catalogue's sentence, if the answer acts like a known one.
     losses: tuple[Loss, ...] = ()
-    comment: str = ""  # From staff, through the formgrader.
+    # Whether `answer` is known to be all of a written answer: it has no picture, file or code.
+    is_text_only: bool = False
+    # From staff: a comment, and each line of the rubric with whether they ticked it.
+    comment: str = ""
+    rubric: tuple[tuple[RubricLine, bool], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,8 @@ class LessonResult:
     feedback_name: str = ""
     # The LMS says that the student has not handed it in for good, and staff have not taken it.
     is_draft: bool = False
+    # Of the notebook in `.kept`, if there is one.
+    file_digest: str = ""
 
     @property
     def max_points(self) -> float:

@@ -34,6 +34,10 @@ class Material:
     def catalogue(self, lesson: str) -> Path:
         return self.root / "solutions" / "answers" / f"{lesson}.py"
 
+    def written_answers(self, lesson: str) -> Path:
+        """Optional answers to the lesson's questions, for simulated classes."""
+        return self.catalogue(lesson).with_suffix(".json")
+
     def handout(self, lesson: str) -> Path:
         return self.root / "notebooks" / f"{lesson}.ipynb"
 

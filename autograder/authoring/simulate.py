@@ -8,6 +8,7 @@ from autograder.authoring.build import built_lesson
 from autograder.authoring.catalogue import Known, filled_in, read_catalogue, solutions_of
 from autograder.authoring.material import Material
 from autograder.lesson import Lesson
+from autograder.runner import Json
 
 BLANK_CHANCE = 0.05
 ENDLESS = "def {name}(*given):\n    while True:\n        pass"
@@ -25,7 +26,8 @@ def simulated_class(
     solved = json.loads(material.solved(name).read_bytes())["cells"]
     outputs = {cell["id"]: {"outputs": cell["outputs"]} for cell in solved if "outputs" in cell}
     cells = [cell | outputs.get(cell["id"], {}) for cell in lesson.handout["cells"]]
-    draws = random.Random(seed)
+    draws, path = random.Random(seed), material.written_answers(name)
+    written = json.loads(path.read_bytes())["answers"] if path.exists() else {}
     for number in range(size):
         answers = _answers(lesson, known, draws, 1 if number == 0 else draws.betavariate(5, 2))
         if 2 <= number < 2 + hanging:
@@ -36,13 +38,20 @@ def simulated_class(
         }
         for question in lesson.questions:
             if number == 0 or draws.random() > 2 * BLANK_CHANCE:
-                signed[question.id] = f"The answer of simulated student {number + 1}."
+                signed[question.id] = _written(written.get(question.id, []), number)
         blank = number == 1
         yield (
             filled_in(lesson.handout, {})
             if blank
             else filled_in(lesson.handout | {"cells": cells}, signed)
         )
+
+
+def _written(samples: list[Json], number: int) -> str:
+    """Each sample is used as it is once. After that it is signed, so that no two are the same."""
+    signature = f"The answer of simulated student {number + 1}."
+    text = samples[number % len(samples)]["text"] if samples else ""
+    return str(text) if number < len(samples) else f"{text}\n\n{signature}".strip()
 
 
 def _answers(

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from autograder.commands.viewing import no_browser_option, port_option
-
 if TYPE_CHECKING:
     from autograder.course.folder import Course
     from autograder.records.term import Term
@@ -97,21 +95,6 @@ def bring_grades_up_to_date(term: "Term", students: Sequence[str], unconfined: b
             for id in [id for id in students if mirror.is_behind(term.history(id, lesson))]:
                 grade.grade(term, course_spec(term.course, lesson, confinement), executor, id)
             publish.publish(term, lesson)
-
-
-@click.command()
-@port_option
-@no_browser_option
-def review(port: int | None, no_browser: bool) -> None:
-    """Mark written answers in nbgrader's formgrader.
-
-    It opens on this machine only, logged in, with each rubric beside its answer. You can also
-    override any score there. Marks are saved as you type them. Stop it with Ctrl-C.
-    """
-    from autograder.course.folder import current_course
-    from autograder.workflow.review import review
-
-    review(current_course(), port, not no_browser)
 
 
 @click.command()

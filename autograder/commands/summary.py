@@ -24,6 +24,7 @@ def print_overview(overview: Overview, run: "GradingSummary", folder: Path) -> N
     rest = "".join(f", {count} {what}" for what, count in others.items() if count)
     median = overview.median_share
     of_what = " on the code" if overview.awaiting_review else ""
+    of_what += " before late penalties" * any(each.penalty for each in overview.results)
     middle = "" if median is None else f"; median {median:.0%}{of_what}"
     click.secho(f"\n{overview.lesson.id}: {run.graded} graded{rest}{middle}", bold=True)
     click.echo(f"  {'':28}passed   wrong   blank")

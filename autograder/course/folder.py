@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,7 @@ from autograder.errors import LinlabError
 from autograder.files import digest_of, write
 from autograder.lesson import Lesson
 
-SETTINGS = "course.toml"
+SETTINGS, LOCK = "course.toml", ".lock"
 
 
 @dataclass(frozen=True)
@@ -81,24 +81,39 @@ class Course:
             write(self.kept(digest), content)
         return digest
 
+    @property
+    def public_id(self) -> str:
+        """Tells this course from others, and gives nothing away."""
+        return digest_of(b"public id", self.seed.encode())[:16]
+
     def results(self, lesson: str) -> Path:
         return self.root / "results" / lesson
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Wait until no other run writes to this course. A killed run releases the lock."""
+    def locked_if_free(self) -> Iterator[bool]:
+        """Keep other runs out if none is using the course, and tell whether that is so."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self.root / ".lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            print("Another run is using this course. Waiting for it to finish.", file=sys.stderr)
-            lock.acquire()
-        try:
+        with ExitStack() as held:
+            try:
+                held.enter_context(FileLock(self.root / LOCK, blocking=False))
+                is_free = True
+            except Timeout:
+                is_free = False
+            yield is_free
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Wait until no other run writes to this course. A killed run releases the lock."""
+        from filelock import FileLock
+
+        with self.locked_if_free() as is_free:
+            if is_free:
+                yield
+                return
+        print("Another run is using this course. Waiting for it to finish.", file=sys.stderr)
+        with FileLock(self.root / LOCK):
             yield
-        finally:
-            lock.release()
 
 
 def course_around(folder: Path) -> Course | None:

@@ -133,11 +133,13 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def _mark_question(question: Question, work: Work) -> Mark:
-    text = work.written.text(question.id)
-    mark = partial(Mark, question.id, max_points=question.points, answer=text, written=True)
-    if text:
+    answer = work.answers[question.id]
+    mark = partial(Mark, question.id, max_points=question.points, answer=answer.text, written=True)
+    mark = partial(mark, is_text_only=answer.is_text_only)
+    if answer.text:
         return mark(Status.AWAITING_REVIEW, None, message="Staff have yet to read this answer.")
-    if work.written.may_be_elsewhere(question.id):
-        message = "No answer is under the question. Staff will look for it in the other text."
+    may_be_pictured = any(each.files for each in work.answers.values())
+    if may_be_pictured or work.written.may_be_elsewhere(question.id):
+        message = "No answer is under the question. Staff will look for it in the rest of the work."
         return mark(Status.AWAITING_REVIEW, None, message=message)
     return mark(Status.NOT_ATTEMPTED, 0, message="The question was not answered.")

@@ -69,8 +69,7 @@ class Worker:
         return self.grader.on_examples(action, runner, runner.first_plan(exercise))
 
     def _work(self, content: bytes) -> Work:
-        file = read_notebook(content)
-        return Work(self.spec.lesson, file.cells, file.helpers)
+        return Work.in_file(self.spec.lesson, read_notebook(content))
 
 
 def main() -> None:

@@ -22,6 +22,10 @@ class Upload:
     marked_late: bool = False
     upload_number: int | None = None
 
+    @property
+    def is_notebook(self) -> bool:
+        return self.name.lower().endswith(".ipynb")
+
 
 @dataclass(frozen=True)
 class HandIn:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
+from autograder.intake.files_beside import with_files_attached
 from autograder.intake.handin import HandIn, Upload
-from autograder.intake.helpers import with_helpers_attached
 from autograder.intake.identify import Candidate, Findings, identify_upload, open_upload
 from autograder.lesson import Lesson
 from autograder.repair.work import Work
@@ -55,7 +54,7 @@ class IdentifiedHandIn:
 def identified(
     hand_in: HandIn, lessons: Mapping[str, Lesson], findings: Findings
 ) -> IdentifiedHandIn:
-    hand_in = with_helpers_attached(hand_in)
+    hand_in = with_files_attached(hand_in)
     return IdentifiedHandIn(
         hand_in, [identify_upload(x, lessons, findings) for x in hand_in.uploads]
     )
@@ -81,7 +80,7 @@ def _choose_one(hand_in: HandIn, candidates: list[Candidate], lesson: Lesson) ->
     found = next(each for each in candidates if each.upload is chosen)
     blank = not found.filled or (_unread(candidates) and not _substance(chosen, lesson))
     for each in _unread(candidates):
-        if blank or (each.upload.order > chosen.order and _is_ipynb(each.upload)):
+        if blank or (each.upload.order > chosen.order and each.upload.is_notebook):
             other = f"`{chosen.name}` can be read, but is {'blank' if blank else 'older'}."
             return replace(refusal, problem=f"{each.cause} {other}")
     repairs = (*_file_repairs(chosen, candidates, lesson), *found.repairs)
@@ -95,14 +94,13 @@ def _unread(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _substance(upload: Upload, lesson: Lesson) -> dict[str, str]:
-    file = open_upload(upload)
-    return Work(lesson, file.cells, file.helpers).substance()
+    return Work.in_file(lesson, open_upload(upload)).substance()
 
 
 def _latest_distinct(copies: list[Upload], lesson: Lesson) -> list[Upload]:
     """The latest copies that have answers, one for each different set of answers."""
     # Among equals, a notebook comes before an export of it, and the shortest name first.
-    copies = sorted(copies, key=lambda one: (-one.order, not _is_ipynb(one), len(one.name)))
+    copies = sorted(copies, key=lambda one: (-one.order, not one.is_notebook, len(one.name)))
     distinct: dict[str, Upload] = {}
     for upload in copies:
         if distinct and upload.order < next(iter(distinct.values())).order:
@@ -113,12 +111,8 @@ def _latest_distinct(copies: list[Upload], lesson: Lesson) -> list[Upload]:
 
 
 def _file_repairs(chosen: Upload, candidates: list[Candidate], lesson: Lesson) -> Iterator[str]:
-    rivals = [c for c in candidates if c.lesson == lesson.id or (c.cause and _is_ipynb(c.upload))]
+    rivals = [c for c in candidates if c.lesson == lesson.id or (c.cause and c.upload.is_notebook)]
     if len(rivals) > 1:
         yield f"Of {len(rivals)} files, `{chosen.name}` was graded: the latest with answers in it."
     elif chosen.name.removeprefix(f"{lesson.id}/") != f"{lesson.id}.ipynb":
         yield f"The file `{chosen.name}` was recognized by its content."
-
-
-def _is_ipynb(upload: Upload) -> bool:
-    return PurePosixPath(upload.name).suffix.lower() == ".ipynb"

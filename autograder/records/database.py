@@ -16,7 +16,10 @@ TABLES = {
     "linlab_note": "id INTEGER PRIMARY KEY, kind TEXT, student TEXT, lesson TEXT, "
     "submission INTEGER, value TEXT, author TEXT, time TEXT",
     "linlab_mark": "id INTEGER PRIMARY KEY, student TEXT, lesson TEXT, item TEXT, file TEXT, "
-    "answer TEXT, points REAL, extra REAL, comment TEXT, marker TEXT, time TEXT",
+    "answer TEXT, points REAL, extra REAL, comment TEXT, marker TEXT, time TEXT, "
+    "key TEXT, ticks TEXT, follows_rubric INTEGER, is_conflict INTEGER",
+    "linlab_rubric": "id INTEGER PRIMARY KEY, lesson TEXT, item TEXT, lines TEXT, marker TEXT, "
+    "time TEXT",
     "linlab_download": "lesson TEXT, digest TEXT, PRIMARY KEY (lesson, digest)",
     "linlab_student": "id TEXT PRIMARY KEY, name TEXT",
     "linlab_format": "version INTEGER",

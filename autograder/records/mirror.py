@@ -7,7 +7,7 @@ that were shown then, and becomes a mark of ours before anything is overwritten.
 
 import json
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC
 from pathlib import Path
@@ -53,7 +53,7 @@ class Mirror:
     def take_in(self) -> None:
         """Record what staff have done with nbgrader's own tools since we last looked."""
         with transaction(self.term.database):
-            self._take_in_marks(self.shown)
+            self.take_in_marks()
             for id in self.shown.keys() - self.tables.students():
                 history = self.term.history(self.term.students.main_id(id), self.lesson)
                 for each in history.active:
@@ -69,9 +69,17 @@ class Mirror:
                 if heir := histories.get(self.term.students.main_id(id)):
                     self._hand_over(id, heir)
                 self._withdraw(id)
-            for id, history in histories.items():
-                if history.counted and not self.is_behind(history):
-                    self._write(history, history.counted, self.shown[id])
+            self.pass_on_marks(histories.values())
+
+    def take_in_marks(self) -> list[str]:
+        """Record the formgrader's new marks, within a transaction. Returns whose they are."""
+        return self._take_in_marks(self.shown)
+
+    def pass_on_marks(self, histories: Iterable[History]) -> None:
+        """Give nbgrader these students' marks, once its own are taken in."""
+        for history in histories:
+            if history.counted and not self.is_behind(history):
+                self._write(history, history.counted, self.shown[history.person.id])
 
     def show(self, notebooks: Collection[tuple[History, bytes, Shown]]) -> None:
         """Give nbgrader these freshly graded notebooks. Call it within a transaction."""
@@ -93,31 +101,37 @@ class Mirror:
         self.term.database.execute("INSERT OR REPLACE INTO linlab_shown VALUES (?, ?, ?)", row)
         self.shown[id] = shown
 
-    def _take_in_marks(self, shown: dict[str, Shown]) -> None:
-        present, results = self.tables.students(), self.term.results(self.lesson)
-        entered = self.tables.entered(shown)
-        for id, before in list(shown.items()):
-            if id not in present or entered[id] == before.entered:
-                continue
+    def _take_in_marks(self, shown: dict[str, Shown]) -> list[str]:
+        present, entered = self.tables.students(), self.tables.entered(shown)
+        changed = {id: x for id, x in shown.items() if id in present and entered[id] != x.entered}
+        for id, before in changed.items():
             for item in sorted(entered[id].keys() | before.entered.keys()):
-                fields = entered[id].get(item, NOTHING_ENTERED)
-                if fields != before.entered.get(item, NOTHING_ENTERED):
-                    score, extra, comment = fields
-                    seen = before.file, results.answer(before.file, item)
-                    mark = ManualMark(
-                        None,
-                        id,
-                        self.lesson,
-                        item,
-                        *seen,
-                        score,
-                        extra,
-                        comment,
-                        "formgrader",
-                        now(),
-                    )
-                    self.term.marks(self.lesson).add(mark)
+                old, new = (x.get(item, NOTHING_ENTERED) for x in (before.entered, entered[id]))
+                if new != old:
+                    self._take_in_mark(id, item, before.file, old, new)
             self.remember(id, replace(before, entered=entered[id]))
+        return list(changed)
+
+    def _take_in_mark(self, id: str, item: str, file: str, old: Entered, new: Entered) -> None:
+        """Store the fields that changed in the formgrader, on top of the mark in force.
+
+        An old formgrader page empties fields by merely being left. So an emptied field does not
+        take back what was entered on our own page.
+        """
+        marks, results = self.term.marks(self.lesson), self.term.results(self.lesson)
+        ids = self.term.students.ids_of(self.term.students.main_id(id))
+        current = mark_in_force([x for x in marks.of(ids) if x.item == item], file, results)
+        seen = file, results.answer(file, item)
+        score, extra, comment = new
+        mark = ManualMark(None, id, self.lesson, item, *seen, score, extra, comment, "", "")
+        if current and (current.key or current.ticks is not None):
+            mark = replace(current, extra=extra)
+            if score not in (old[0], None):
+                mark = replace(mark, points=score, ticks=None, follows_rubric=False)
+            if comment not in (old[2], ""):
+                mark = replace(mark, comment=comment)
+        if mark != current:
+            marks.add(replace(mark, key="", marker="formgrader", time=now()))
 
     def _write(
         self, history: History, counted: Submission, shown: Shown, is_new: bool = False
@@ -142,8 +156,9 @@ class Mirror:
         if is_new or shown != self.shown.get(person.id):
             self.tables.write_student(person)
             self.tables.write_submission(person.id, moment, result.penalty, scores, entered)
-            _write_timestamp(self.course.autograded(person.id, self.lesson), moment)
-            self._write_submitted(history, counted, moment)
+            if is_new or moment != self.shown[person.id].timestamp:
+                _write_timestamp(self.course.autograded(person.id, self.lesson), moment)
+                self._write_submitted(history, counted, moment)
             self.remember(person.id, shown)
 
     def _write_submitted(
@@ -182,6 +197,12 @@ class Mirror:
         if self._is_our_copy(copy, self.term.history(self.term.students.main_id(id), self.lesson)):
             copy.unlink()
             _write_timestamp(copy, None)
+
+
+def shown_to_nbgrader(term: Term, lesson: str, student: str) -> Shown | None:
+    query = "SELECT state FROM linlab_shown WHERE lesson = ? AND student = ?"
+    row = term.database.execute(query, [lesson, student]).fetchone()
+    return Shown(**json.loads(row[0])) if row else None
 
 
 def is_our_copy(content: bytes, history: History) -> bool:

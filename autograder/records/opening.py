@@ -17,15 +17,16 @@ from autograder.records.migration import migrate
 from autograder.records.term import Term
 
 
+def connect(course: Course) -> sqlite3.Connection:
+    # Before the first release there is no gradebook, and only nbgrader can make one.
+    path = course.database if course.database.exists() else ":memory:"
+    return sqlite3.connect(path, SECONDS_TO_WAIT, isolation_level=None)
+
+
 @contextmanager
 def open_term(course: Course) -> Iterator[Term]:
     """No other Linlab command can use the course meanwhile."""
-    # Before the first release there is no gradebook, and only nbgrader can make one.
-    path = course.database if course.database.exists() else ":memory:"
-    with (
-        course.locked(),
-        closing(sqlite3.connect(path, SECONDS_TO_WAIT, isolation_level=None)) as database,
-    ):
+    with course.locked(), closing(connect(course)) as database:
         if has_table(database, "linlab_format"):
             if database.execute("SELECT version FROM linlab_format").fetchone()[0] > FORMAT:
                 raise LinlabError(

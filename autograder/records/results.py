@@ -46,4 +46,4 @@ def result_from(fields: dict[str, Any]) -> StoredResult:
 
 def _mark(fields: dict[str, Any]) -> Mark:
     losses = tuple(Loss(**loss) for loss in fields["losses"])
-    return Mark(**{**fields, "status": Status(fields["status"]), "losses": losses})
+    return Mark(**{**fields, "status": Status(fields["status"]), "losses": losses, "rubric": ()})

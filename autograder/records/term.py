@@ -1,16 +1,17 @@
 """A course's records, and each student's result as it follows from them."""
 
 import sqlite3
-from functools import cache
+from functools import cache, partial
 
 from autograder.course.folder import Course
 from autograder.course.policy import term_lateness
 from autograder.lesson import Question
 from autograder.outcome import Lateness, LessonResult, Mark, Status
 from autograder.records.history import History
-from autograder.records.marks import ManualMarks, with_manual_marks
+from autograder.records.marks import ManualMark, ManualMarks, mark_in_force, with_manual_marks
 from autograder.records.notes import Kind, Notes
 from autograder.records.results import Results
+from autograder.records.rubrics import Rubrics
 from autograder.records.students import Students
 from autograder.records.submissions import Submission, Submissions
 
@@ -26,7 +27,10 @@ class Term:
         self.students = Students(database, self.notes)
         self.submissions = Submissions(database)
         self.results = cache(lambda lesson: Results(database, lesson))
-        self.marks = cache(lambda lesson: ManualMarks(database, lesson))
+        self.rubrics = cache(lambda lesson: Rubrics(database, course.lessons[lesson]))
+        self.marks = cache(
+            lambda lesson: ManualMarks(database, lesson, partial(self.rubrics, lesson))
+        )
 
     @property
     def lessons(self) -> list[str]:
@@ -61,7 +65,13 @@ class Term:
         results, ids = self.results(lesson), self.students.ids_of(person.id)
         stored, given = results.get(file), self.marks(lesson).of(ids)
         marks = tuple(
-            with_manual_marks(mark, [x for x in given if x.item == mark.id], file, results)
+            with_manual_marks(
+                mark,
+                [x for x in given if x.item == mark.id],
+                file,
+                results,
+                self.rubrics(lesson).lines(mark.id),
+            )
             for mark in (stored.marks if stored else self._not_graded(lesson))
         )
         names = history.original(submission).members
@@ -73,7 +83,19 @@ class Term:
             self._lateness(history, submission),
             next((names[id] for id in ids if id in names), ""),
             is_draft=history.value(Kind.DRAFT, submission, False) and not history.chosen,
+            file_digest=submission.file_digest,
         )
+
+    def conflict(self, history: History, item: str) -> ManualMark | None:
+        """Return a packet's mark that clashed with another, until the answer is marked again."""
+        ids, results = self.students.ids_of(history.person.id), self.results(history.lesson)
+        given = [x for x in self.marks(history.lesson).of(ids, True) if x.item == item]
+        last = mark_in_force(given, history.counted.file, results) if history.counted else None
+        return last if last and last.is_conflict else None
+
+    def count_conflicts(self, lesson: str) -> int:
+        clashed = {(self.students.main_id(id), x) for id, x in self.marks(lesson).clashed}
+        return sum(bool(self.conflict(self.history(id, lesson), item)) for id, item in clashed)
 
     def _lateness(self, history: History, submission: Submission) -> Lateness:
         student, settings = history.person.id, self.course.settings

@@ -1,17 +1,18 @@
-"""The rebuilt notebook as staff see it. Nothing that a student wrote can act as markup in it."""
+"""The rebuilt notebook for nbgrader. Nothing that a student wrote can act as markup in it."""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import islice
 
 from autograder.lesson import Lesson
 from autograder.outcome import Mark
+from autograder.repair.media import files_named_in, is_document, outputs_of
 from autograder.runner import Cell, Json, dig
 
-MAX_OUTPUTS, MAX_TEXT, MAX_IMAGE = 12, 5_000, 2_000_000
-IMAGE_TYPES = ("image/png", "image/jpeg")
+MAX_OUTPUTS, MAX_TEXT = 12, 5_000
+SAFE_TYPES = ("image/png", "image/jpeg", "text/plain")
 NOT_BASE64 = bytes(set(range(256)) - set(b"+/=") - {c for c in range(128) if chr(c).isalnum()})
-MATH = re.compile(r"(\$\$[^$]+\$\$|\$[^$\n]+\$)")
+MATH = re.compile(r"(\$\$[^$]+\$\$|\$[^$\n]+\$|\\begin\{(?:(?!\\begin\{)[^$])+?\\end\{)")
 # As Markdown, as a reference at the end of the text, or as HTML.
 PASTED_IMAGE = re.compile(
     r"!\[[^\]\n]{0,200}\]\(attachment:([^)\n]{1,200})\)"
@@ -36,7 +37,7 @@ def notebook_for_staff(lesson: Lesson, rows: Sequence[tuple[Cell, bool]]) -> Jso
         shown: Json = {"cell_type": cell.kind, "id": cell.id, "source": cell.source}
         shown["metadata"] = dict(metadata.get(cell.id, {}))
         if cell.kind == "code":
-            outputs = list(_safe_outputs(cell.saved.get("outputs")))
+            outputs = list(_safe_outputs(cell))
             shown |= {"execution_count": None, "outputs": outputs}
         elif own:
             shown |= _safe_markdown(cell)
@@ -72,37 +73,25 @@ def inert(markdown: str) -> str:
 
 
 def _safe_markdown(cell: Cell) -> Json:
-    names = ["".join(groups) for groups in PASTED_IMAGE.findall(cell.source)]
-    images = [_image(dig(cell.saved, "attachments", name)) for name in names]
-    kept = {f"{place}.png": image for place, image in enumerate(images[:MAX_OUTPUTS]) if image}
+    pictures = [x for name, x in files_named_in(cell, {}).items() if not is_document(name)]
+    # Browsers tell a picture's format by its content.
+    kept = {f"{place}.png": _image("image/png", each) for place, each in enumerate(pictures)}
     source = inert(PASTED_IMAGE.sub("", cell.source))
     source += "".join(f"\n\n![](attachment:{name})" for name in kept)
     return {"source": source, "attachments": kept} if kept else {"source": source}
 
 
-def _safe_outputs(outputs: Any) -> Iterator[Json]:
+def _safe_outputs(cell: Cell) -> Iterator[Json]:
     """The pictures and plain text among a cell's saved outputs. HTML could carry a script."""
-    for output in outputs[:MAX_OUTPUTS] if isinstance(outputs, list) else ():
-        if image := _image(dig(output, "data")):
-            yield {"output_type": "display_data", "data": image, "metadata": {}}
-        elif text := _joined(dig(output, "text") or dig(output, "data", "text/plain")):
-            yield _stream(text[:MAX_TEXT])
-        elif name := _joined(dig(output, "ename")):
-            yield _stream(f"{name}: {_joined(dig(output, 'evalue'))}"[:MAX_TEXT])
+    for kind, content in islice(outputs_of(cell, SAFE_TYPES), MAX_OUTPUTS):
+        if kind == "text/plain":
+            yield _stream(content[:MAX_TEXT])
+        else:
+            yield {"output_type": "display_data", "data": _image(kind, content), "metadata": {}}
 
 
-def _image(bundle: Any) -> Json:
-    for kind in IMAGE_TYPES:
-        data = _joined(dig(bundle, kind))
-        if 0 < len(data) <= MAX_IMAGE:
-            return {kind: data.encode(errors="ignore").translate(None, NOT_BASE64).decode()}
-    return {}
-
-
-def _joined(text: Any) -> str:
-    if isinstance(text, list):
-        return "".join(line for line in text if isinstance(line, str))
-    return text if isinstance(text, str) else ""
+def _image(kind: str, encoded: str) -> Json:
+    return {kind: encoded.encode(errors="ignore").translate(None, NOT_BASE64).decode()}
 
 
 def _stream(text: str) -> Json:

@@ -22,7 +22,7 @@ from autograder.runner import (
 MAX_CELLS = 2_000
 MAX_CHARACTERS = 500_000
 MAX_JSON_PARTS = 2_000_000
-HELPERS_KEY = "linlab_helpers"
+HELPERS_KEY, UPLOADS_KEY = "linlab_helpers", "linlab_uploads"
 CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE)
 OTHER_FORMATS = {
     b"%pdf": "a PDF",
@@ -42,18 +42,24 @@ class NotebookFile:
     # What nbgrader can open: the file itself if possible, or else its cells as a notebook.
     content: bytes
     repairs: tuple[str, ...] = ()
-    # By name: the student's modules and data files, which `with_helpers` has put inside it.
+    # By name: the student's modules and data files, which `with_files` has put inside it.
     helpers: dict[str, bytes] = field(default_factory=dict)
+    # Likewise the pictures and documents that were uploaded beside it, in base64.
+    uploads: dict[str, str] = field(default_factory=dict)
 
     @property
     def code(self) -> str:
         return "\n".join(cell.source for cell in self.cells if cell.kind == "code")
 
-    def with_helpers(self, helpers: Mapping[str, bytes]) -> bytes:
+    def with_files(self, helpers: Mapping[str, bytes], uploads: Mapping[str, bytes]) -> bytes:
         """The file with these others in its metadata, so that one file holds all that is graded."""
         saved = json.loads(self.content)
         metadata = saved["metadata"] if isinstance(saved.get("metadata"), dict) else {}
-        saved["metadata"] = {**metadata, HELPERS_KEY: packed({**self.helpers, **helpers})}
+        files = {
+            HELPERS_KEY: packed({**self.helpers, **helpers}),
+            UPLOADS_KEY: {**self.uploads, **packed(uploads)},
+        }
+        saved["metadata"] = metadata | {key: named for key, named in files.items() if named}
         return json.dumps(saved).encode()
 
 
@@ -89,6 +95,7 @@ def _from_json(content: bytes) -> NotebookFile:
         saved = json.loads(content)
         cells = cells_of(saved)
         helpers = unpacked(dig(saved, "metadata", HELPERS_KEY) or {})
+        uploads = {k: str(v) for k, v in (dig(saved, "metadata", UPLOADS_KEY) or {}).items()}
     except RecursionError:
         raise Unusable("is nested too deeply") from None
     except ValueError:
@@ -98,9 +105,9 @@ def _from_json(content: bytes) -> NotebookFile:
     except (TypeError, KeyError, AttributeError):
         raise Unusable("does not have the form of a Jupyter notebook") from None
     if json.detect_encoding(content) == "utf-8":
-        return NotebookFile(cells, content, _foreign_traits(saved), helpers)
+        return NotebookFile(cells, content, _foreign_traits(saved), helpers, uploads)
     repair = "The file's byte-order mark or encoding was changed to plain UTF-8."
-    return NotebookFile(cells, json.dumps(saved).encode(), (repair,), helpers)
+    return NotebookFile(cells, json.dumps(saved).encode(), (repair,), helpers, uploads)
 
 
 def _foreign_traits(saved: Json) -> tuple[str, ...]:

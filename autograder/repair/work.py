@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from autograder.lesson import Lesson
+from autograder.repair.notebook import NotebookFile
+from autograder.repair.whole_answer import WholeAnswer, whole_answers
 from autograder.runner import ANSWER_SUFFIX, Cell, Notebook, Origin, Step, WrittenAnswers, dig
 
 
@@ -17,6 +19,12 @@ class Work:
     cells: Sequence[Cell]
     # The helper files that came with it, by name.
     files: Mapping[str, bytes] = field(default_factory=dict)
+    # The pictures and documents that came with it, by name, in base64.
+    uploads: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def in_file(cls, lesson: Lesson, file: NotebookFile) -> "Work":
+        return cls(lesson, file.cells, file.helpers, file.uploads)
 
     @cached_property
     def notebook(self) -> Notebook:
@@ -25,6 +33,11 @@ class Work:
     @cached_property
     def written(self) -> WrittenAnswers:
         return WrittenAnswers(self.lesson.given, self.cells)
+
+    @cached_property
+    def answers(self) -> dict[str, WholeAnswer]:
+        """By question, all that its marker must see."""
+        return whole_answers(self.written, self.uploads)
 
     @cached_property
     def answer_cells(self) -> dict[str, int]:
@@ -44,7 +57,7 @@ class Work:
 
     def substance(self) -> dict[str, str]:
         """By exercise or question, all that its mark depends on. Blank ones are left out."""
-        texts = {question.id: self.written.text(question.id) for question in self.lesson.questions}
+        texts = {question: answer.substance for question, answer in self.answers.items()}
         for name in self.lesson.given.exercises:
             if self.notebook.definitions(name):
                 steps = self.notebook.related(name)
@@ -105,14 +118,9 @@ class Work:
             taken.add(cell)
         for question in self.lesson.questions:
             if indices := list(self.written.by_cell.get(question.id, {})):
-                pictures = (dig(self.cells[index].saved, "attachments") for index in indices)
-                merged = {
-                    k: v for each in pictures if isinstance(each, dict) for k, v in each.items()
-                }
-                answer = Cell(
-                    "markdown", self.written.text(question.id), saved={"attachments": merged}
-                )
-                slots[self.lesson.given.place_of(question.id)] = answer
+                slots[self.lesson.given.place_of(question.id)] = self.answers[
+                    question.id
+                ].in_one_cell
                 taken.update(indices)
         return slots, taken
 

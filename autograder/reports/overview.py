@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import median
+from statistics import mean, median
 
-from autograder.lesson import Exercise, Lesson
+from autograder.formats.text import counted
+from autograder.lesson import Exercise, Lesson, Question
 from autograder.outcome import LessonResult, Mark, Status
 from autograder.people import Person
+from autograder.rubric import RubricLine
 
-BINS = 10
+BINS, MAX_WEAKEST = 10, 10
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,17 @@ class Misconception:
 
 
 @dataclass(frozen=True)
+class MissedLine:
+    """A rubric line that these people did not earn, or a deduction that they got."""
+
+    question: Question
+    line: RubricLine
+    people: list[Person]
+    # How many answers were marked by the rubric.
+    marked: int
+
+
+@dataclass(frozen=True)
 class Overview:
     lesson: Lesson
     results: Sequence[LessonResult]
@@ -28,6 +41,13 @@ class Overview:
     # Faults of the grader, in spite of which earlier marks stand.
     faults: Sequence[str] = ()
     remarks: Sequence[str] = ()
+    # Between a packet's mark and another.
+    conflicts: int = 0
+
+    @property
+    def conflicts_remark(self) -> str:
+        advice = "between markers, to settle with `linlab review`. The earlier mark counts for now."
+        return f"{counted(self.conflicts, 'conflict')} {advice}" if self.conflicts else ""
 
     @cached_property
     def attention(self) -> dict[str, list[Person]]:
@@ -52,26 +72,44 @@ class Overview:
         return [result for result in self.results if result.repairs]
 
     @cached_property
-    def shares(self) -> list[float]:
-        """Each student's share of the points: of the code alone while answers await review."""
-        counted = [
-            [mark for mark in result.marks if not (mark.written and self.awaiting_review)]
-            for result in self.results
-        ]
+    def shares(self) -> dict[Person, float]:
+        """Each student's share of the points, before late penalties.
+
+        While answers await review, it is their share of the points for code.
+        """
+        shares = {}
+        for result in self.results:
+            marks = [mark for mark in result.marks if not (mark.written and self.awaiting_review)]
+            total = sum(mark.max_points for mark in marks)
+            if total and all(mark.points is not None for mark in marks):
+                shares[result.person] = sum(mark.points or 0 for mark in marks) / total
+        return shares
+
+    @cached_property
+    def blank(self) -> list[Person]:
+        """Those who handed in a notebook with nothing attempted."""
         return [
-            sum(mark.points or 0 for mark in marks) / total
-            for marks in counted
-            if all(mark.points is not None for mark in marks)
-            and (total := sum(mark.max_points for mark in marks))
+            result.person
+            for result in self.results
+            if all(mark.status == Status.NOT_ATTEMPTED for mark in result.marks)
         ]
+
+    @property
+    def weakest(self) -> list[tuple[Person, float]]:
+        """The lowest shares below the median, but for blank work."""
+        middle, blank = self.median_share or 0, set(self.blank)
+        low = [each for each in self.shares.items() if each[1] < middle and each[0] not in blank]
+        return sorted(low, key=lambda each: each[1])[:MAX_WEAKEST]
 
     @property
     def median_share(self) -> float | None:
-        return median(self.shares) if self.shares else None
+        return median(self.shares.values()) if self.shares else None
 
     @property
     def histogram(self) -> list[int]:
-        counts = Counter(min(max(int(share * BINS + 1e-9), 0), BINS - 1) for share in self.shares)
+        counts = Counter(
+            min(max(int(share * BINS + 1e-9), 0), BINS - 1) for share in self.shares.values()
+        )
         return [counts[place] for place in range(BINS)]
 
     def statuses(self, item: str) -> Counter[str]:
@@ -88,6 +126,24 @@ class Overview:
                     people[mark.misconception].append(person)
             found += [Misconception(exercise, *each) for each in people.items()]
         return sorted(found, key=lambda each: -len(each.people))
+
+    @cached_property
+    def missed_lines(self) -> list[MissedLine]:
+        """The most often missed first."""
+        found = []
+        for question in self.lesson.questions:
+            marked = [(person, mark) for person, mark in self._marks[question.id] if mark.rubric]
+            people = defaultdict(list)
+            for person, mark in marked:
+                for line, is_ticked in mark.rubric:
+                    if line.points and is_ticked == (line.points < 0):
+                        people[line].append(person)
+            found += [MissedLine(question, *each, len(marked)) for each in people.items()]
+        return sorted(found, key=lambda each: -len(each.people))
+
+    def mean_points(self, item: str) -> float | None:
+        settled = [mark.points for _, mark in self._marks[item] if mark.points is not None]
+        return mean(settled) if settled else None
 
     @cached_property
     def _marks(self) -> dict[str, list[tuple[Person, Mark]]]:

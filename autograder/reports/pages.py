@@ -1,23 +1,23 @@
 """The feedback page and the class report. Both stand alone, and can run no script."""
 
-import re
-from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
-from markupsafe import Markup, escape
 
+from autograder.course.folder import Course
 from autograder.course.settings import Settings
 from autograder.files import digest_of, read_tree
 from autograder.formats.ids import label
 from autograder.formats.text import counted
-from autograder.lesson import Lesson
 from autograder.outcome import LessonResult
+from autograder.rendering.answers import answer_html
+from autograder.rendering.code import python_html, sentence_html
+from autograder.rendering.markdown import markdown_html
 from autograder.reports.overview import Overview
 
-# Longer code is shown without color, which is slow to work out.
-MAX_HIGHLIGHTED = 10_000
+HERE = Path(__file__).parent
+RENDERING = HERE.with_name("rendering")
 WORDS = {
     "passed": "Passed",
     "wrong": "Lost points",
@@ -27,12 +27,14 @@ WORDS = {
 }
 
 
-def feedback_page(lesson: Lesson, result: LessonResult, settings: Settings) -> str:
+def feedback_page(course: Course, result: LessonResult) -> str:
+    lesson = course.lessons[result.lesson]
     return _template("feedback.html").render(
-        course=settings.title,
+        course=course.settings.title,
         lesson=lesson,
         result=result,
-        titles={question.id: question.title for question in lesson.questions},
+        questions={question.id: question for question in lesson.questions},
+        answer_html=partial(answer_html, course, result),
     )
 
 
@@ -46,40 +48,25 @@ def report_page(overview: Overview, settings: Settings) -> str:
 @cache
 def design() -> str:
     """A digest of the pages' code and templates. When it changes, feedback is written again."""
-    return digest_of(*read_tree(Path(__file__).parent).values())
+    return digest_of(*read_tree(HERE).values(), *read_tree(RENDERING).values())
 
 
 @cache
 def _template(name: str) -> Template:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=FileSystemLoader([HERE / "templates", RENDERING]),
         autoescape=True,
         auto_reload=False,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"sentence": _sentence, "python": _python, "label": label}
+    environment.filters |= {
+        "sentence": sentence_html,
+        "python": python_html,
+        "markdown": markdown_html,
+    }
+    environment.filters["label"] = label
     environment.filters |= {"counted": counted, "points": lambda value: f"{round(value, 2):g}"}
     environment.globals["words"] = WORDS
     return environment.get_template(name)
-
-
-def _sentence(text: str) -> Markup:
-    """Escaped text, with what is between backticks set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
-
-
-def _python(source: str) -> Markup:
-    return escape(source) if len(source) > MAX_HIGHLIGHTED else Markup(_highlighter()(source))
-
-
-@cache
-def _highlighter() -> Callable[[str], str]:
-    """A function that colors Python code. It is made on first use, since Pygments loads slowly."""
-    from pygments import highlight
-    from pygments.formatters import HtmlFormatter
-    from pygments.lexers.python import PythonLexer
-
-    lexer, formatter = PythonLexer(), HtmlFormatter(nowrap=True)
-    return lambda source: highlight(source, lexer, formatter)

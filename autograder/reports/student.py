@@ -109,7 +109,7 @@ def _marks(term: Term, history: History) -> Iterator[str]:
         on = f"the answer in submission {listed(seen)}" if seen else "an earlier answer"
         state = "" if in_force else ", not in force"
         yield (
-            f"Mark on {mark.item}: {_entered(mark)}, on {on}{state} ({mark.marker}, by "
+            f"Mark on {mark.item}: {_entered(mark)}, on {on}{state} ({mark.marker}, "
             f"{_when(term, mark.time)})"
         )
 

@@ -1,13 +1,12 @@
 """Derives a deck, which is a notebook for RISE, from a solved lesson."""
 
-import re
 from pathlib import Path
 
 from autograder.authoring.source import tags, without_markers
+from autograder.rubric import read_guide
 from autograder.runner import Cell, Json, cells_of
 from autograder.viewing.solved import Role, ends_in_drawing, role_of
 
-RUBRIC = re.compile(r"^[#*_ ]*rubric\b", re.IGNORECASE | re.MULTILINE)
 RISE = {
     "theme": "white",  # RISE's default theme fetches its fonts from the web.
     "transition": "none",
@@ -77,5 +76,5 @@ def _slide_type(cell: Cell) -> str:
 
 def _source(cell: Cell) -> str:
     if role_of(cell) is Role.MODEL_ANSWER:
-        return RUBRIC.split(cell.source)[0].strip()
+        return read_guide(cell.source).model_answer
     return without_markers(cell.source)

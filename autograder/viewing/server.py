@@ -1,32 +1,24 @@
 """Runs a Jupyter server on this computer alone, until the user stops it."""
 
-import html
 import json
 import os
 import secrets
-import signal
 import socket
 import subprocess
 import sys
 import sysconfig
-import tempfile
 import time
-import webbrowser
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
-import click
-
 from autograder.errors import LinlabError
 from autograder.files import write
 from autograder.runner import Json
+from autograder.viewing.loopback import HOST, announce, listen, until_stopped
 
-HOST = "127.0.0.1"
 SECONDS_TO_START, SECONDS_TO_STOP = 180, 20
-# SIGINT too, since a shell starts background jobs with it ignored.
-STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 # These come with our dependencies. They want an exchange folder, or the network, or slow the start.
 UNWANTED_IN_SERVER = (
@@ -34,6 +26,7 @@ UNWANTED_IN_SERVER = (
     "jupyterlab_jupytext",
     "nbgrader.server_extensions.assignment_list",
     "nbgrader.server_extensions.course_list",
+    "nbgrader.server_extensions.formgrader",
     "nbgrader.server_extensions.validate_assignment",
 )
 UNWANTED_IN_PAGE = (
@@ -56,29 +49,17 @@ def serve(
 ) -> None:
     """Serve `folder`, print the address of `url_path`, and return after Ctrl-C.
 
-    `options` join Jupyter's command line, and `env` its environment. nbgrader's formgrader is
-    loaded only if `url_path` leads to it.
+    `options` join Jupyter's command line, and `env` its environment.
     """
     if port:
-        _require_free(port)
+        listen(port).close()
     command = [sys.executable, "-P", "-m", "jupyterlab", *_options(folder, port), *options]
-    with tempfile.TemporaryDirectory(prefix="linlab-") as name, suppress(KeyboardInterrupt):
-        scratch = Path(name)
-        _write_config(scratch, formgrader=url_path.startswith("/formgrader"))
+    with until_stopped() as scratch:
+        _write_config(scratch)
         with _running(command, folder, {**_environment(scratch), **(env or {})}) as server:
-            address = _address(_await_start(server, scratch), url_path)
-            click.echo(f"Open this address in a browser. Ctrl-C here stops it.\n\n  {address}\n")
-            if open_browser:
-                _open_privately(address, scratch)
+            announce(_address(_await_start(server, scratch), url_path), scratch, open_browser)
             if server.wait():
                 raise LinlabError("Jupyter stopped with an error. Its own message is above.")
-
-
-def _require_free(port: int) -> None:
-    try:
-        socket.create_server((HOST, port)).close()
-    except OSError:
-        raise LinlabError(f"Port {port} is not free. Choose another, or omit --port.") from None
 
 
 def _options(folder: Path, port: int | None) -> list[str]:
@@ -96,9 +77,8 @@ def _options(folder: Path, port: int | None) -> list[str]:
     ]
 
 
-def _write_config(scratch: Path, formgrader: bool) -> None:
+def _write_config(scratch: Path) -> None:
     extensions = dict.fromkeys(UNWANTED_IN_SERVER, False)
-    extensions["nbgrader.server_extensions.formgrader"] = formgrader
     server: Json = {"ServerApp": {"jpserver_extensions": extensions}}
     # Without this each kernel prints a warning. Older Jupyters pass over it in a file.
     server["MappingKernelManager"] = {"transport_encryption": "auto"}
@@ -126,8 +106,6 @@ def _running(
     command: list[str], folder: Path, environment: dict[str, str]
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Jupyter, out of the terminal's reach: it would answer Ctrl-C with a question."""
-    stops = [getattr(signal, name) for name in STOP_SIGNALS if hasattr(signal, name)]
-    handlers = {stop: signal.signal(stop, signal.default_int_handler) for stop in stops}
     server = subprocess.Popen(
         command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, start_new_session=True
     )
@@ -139,8 +117,6 @@ def _running(
             server.wait(SECONDS_TO_STOP)
         server.kill()
         server.wait()
-        for stop, handler in handlers.items():
-            signal.signal(stop, handler)
 
 
 def _await_start(server: subprocess.Popen[bytes], scratch: Path) -> Json:
@@ -157,13 +133,6 @@ def _await_start(server: subprocess.Popen[bytes], scratch: Path) -> Json:
 
 
 def _address(record: Json, url_path: str) -> str:
-    # Going by the login page sets the cookies, without which the formgrader's tables stay empty.
+    # Going by the login page sets the cookies, and takes the token out of the address bar.
     target = {"next": record["base_url"].rstrip("/") + url_path, "token": record["token"]}
     return f"{record['url']}login?{urlencode(target, safe='/')}"
-
-
-def _open_privately(address: str, scratch: Path) -> None:
-    """Go by a file, as Jupyter does: other users can read a browser's command line."""
-    page = scratch / "open.html"
-    write(page, f'<meta http-equiv="refresh" content="0; url={html.escape(address)}">')
-    webbrowser.open(page.as_uri())

@@ -52,6 +52,7 @@ def export(
         remarks += [
             f"{fault} The earlier scores stand." for each in overviews for fault in each.faults
         ]
+        remarks += [f"{x.lesson.id}: {x.conflicts_remark}" for x in overviews if x.conflicts]
         remarks += _unknown_extensions(term, sheet)
         if path and sheet:
             filled, left_out = _fill(term, sheet, results, column, only)

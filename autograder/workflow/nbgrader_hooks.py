@@ -26,7 +26,7 @@ from autograder.records.opening import open_term
 from autograder.records.submissions import Submission
 from autograder.records.term import Term
 from autograder.repair.display import notebook_for_staff
-from autograder.repair.notebook import read_notebook
+from autograder.repair.notebook import NotebookFile, read_notebook
 from autograder.repair.work import Work
 from autograder.sandbox.confinement import Confinement
 from autograder.workflow.collect import collect
@@ -64,8 +64,8 @@ class Repair(NotebookExporter):
         if submission.problem and not self._is_graded_by_us():
             raise LinlabError(submission.problem)
         kept = course.kept(submission.file_digest)
-        cells = [] if submission.problem else read_notebook(kept.read_bytes()).cells
-        work = Work(course.lessons[lesson], cells)
+        file = NotebookFile([], b"") if submission.problem else read_notebook(kept.read_bytes())
+        work = Work.in_file(course.lessons[lesson], file)
         notebook = nbformat.v4.to_notebook_json(notebook_for_staff(work.lesson, work.rebuilt()))
         notebook.metadata = {**notebook.metadata, ORIGINAL_KEY: submission.file_digest}
         resources["metadata"] = {"name": lesson, "path": str(Path(filename).parent)}

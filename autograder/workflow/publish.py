@@ -27,6 +27,7 @@ def publish(term: Term, lesson: str, remarks: Sequence[str] | None = None) -> Ov
         missing=course.roster.missing(x.person for x in everyone) if course.roster else [],
         faults=sorted({fault for file in files & stored.keys() for fault in stored[file].faults}),
         remarks=_remembered(folder / ".remarks.json", remarks),
+        conflicts=term.count_conflicts(lesson),
     )
     pages = {_write_feedback(course, result) for result in everyone}
     for outdated in set(folder.glob("feedback/*.html")) - pages:
@@ -58,8 +59,8 @@ def _remembered(path: Path, remarks: Sequence[str] | None) -> Sequence[str]:
 def _write_feedback(course: Course, result: LessonResult) -> Path:
     """A page ends with a digest of what it shows, so a rerun need not make it again."""
     path = feedback_path(course, result.lesson, result.person.id)
-    shown = (result, course.settings.title, design())
+    shown = (result, course.settings.title, course.lessons[result.lesson].questions, design())
     stamp = f"\n<!-- {digest_of(ascii(shown).encode())} -->\n"
     if not path.exists() or not path.read_bytes().endswith(stamp.encode()):
-        write(path, feedback_page(course.lessons[result.lesson], result, course.settings) + stamp)
+        write(path, feedback_page(course, result) + stamp)
     return path

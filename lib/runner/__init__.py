@@ -30,7 +30,7 @@ from .plans import Plan
 from .run import Process, Run, StudentCodeAborted
 from .session import Session, ipython_shell, prepare_interpreter
 from .statements import UNPARSABLE
-from .written import WrittenAnswers
+from .written import STRAY, WrittenAnswers
 
 FOLDER = Path(__file__).parent
 
@@ -41,6 +41,7 @@ __all__ = [
     "INLINE_PICTURE",
     "MEGABYTE",
     "ONE_THREAD",
+    "STRAY",
     "UNPARSABLE",
     "Attempt",
     "Cell",

@@ -23,8 +23,9 @@ class WrittenAnswers:
         lines: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
         for question, index, line in _own_lines(handout, cells):
             lines[question][index].append(line)
-        # By question, its text in each of the student's cells.
-        self.by_cell = {name: self._texts(name, by_cell) for name, by_cell in lines.items()}
+        # By question, the student's text in each cell under it, and in those that make its answer.
+        self.all_by_cell = {name: self._own_texts(by_cell) for name, by_cell in lines.items()}
+        self.by_cell = {name: self._answer(name, x) for name, x in self.all_by_cell.items()}
 
     def text(self, question: str) -> str:
         return "\n\n".join(dict.fromkeys(self.by_cell.get(question, {}).values()))
@@ -43,18 +44,24 @@ class WrittenAnswers:
         lines = (line for cell in self.cells for line in cell.source.splitlines())
         return any(label.search(x) and normalize_line(x) not in self.handout.lines for x in lines)
 
-    def _texts(self, question: str, lines: dict[int, list[str]]) -> dict[int, str]:
+    def _own_texts(self, lines: dict[int, list[str]]) -> dict[int, str]:
+        """The cells with lines of the student's own, but for code that defines an exercise."""
         texts = {
             index: "\n".join(own).strip()
             for index, own in lines.items()
             if any(normalize_line(line) not in self.handout.lines for line in own)
         }
-        prose = {index: text for index, text in texts.items() if _is_prose(self.cells[index])}
-        if prose or question == STRAY:
-            return prose
-        # Under a question with no prose, even code may be the answer, unless it is an exercise.
         heads = self._exercise_heads()
-        return {index: text for index, text in texts.items() if not any(x in text for x in heads)}
+        return {
+            index: text
+            for index, text in texts.items()
+            if not any(head in text for head in heads) or _is_prose(self.cells[index])
+        }
+
+    def _answer(self, question: str, texts: dict[int, str]) -> dict[int, str]:
+        prose = {index: text for index, text in texts.items() if _is_prose(self.cells[index])}
+        # Under a question with no prose, even code may be the answer.
+        return prose if prose or question == STRAY else texts
 
     def _exercise_heads(self) -> list[str]:
         return [f"def {name}(" for name in self.handout.exercises]

@@ -1,10 +1,16 @@
 """Drives `linlab`'s servers and Chromium, for the browser tests and for tools/slides.py."""
 
+import os
 import re
+import secrets
 import shutil
 import signal
+import socket
 import subprocess
 import sys
+import sysconfig
+import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -38,6 +44,35 @@ def linlab_server(
             yield Server(address[0], process)
         finally:
             process.send_signal(signal.SIGINT)
+
+
+@contextmanager
+def formgrader(course: Path, browser: Browser) -> Iterator[Page]:
+    """nbgrader's formgrader, in a plain `jupyter lab`. Its requests for MathJax are refused."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", f"--port={port}"]
+    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+    env = {**os.environ, "PATH": path, "JUPYTER_TOKEN": (token := secrets.token_hex(16))}
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen([*command, "--ip=127.0.0.1"], cwd=course, env=env, stderr=log) as server,
+        browser.new_page(base_url=f"http://127.0.0.1:{port}") as page,
+    ):
+        try:
+            while server.poll() is None and not _is_listening(port):
+                time.sleep(0.2)
+            page.set_default_timeout(PATIENCE_MS)
+            page.route(ELSEWHERE, lambda route: route.abort())
+            page.goto(f"/login?next=/formgrader&token={token}")
+            yield page
+        finally:
+            server.terminate()
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager

@@ -56,7 +56,9 @@ def test_the_course_is_as_large_as_the_readme_says():
     assert [
         f"{count} {what}" for what, count in counts.items() if f"{count} {what}" not in readme
     ] == []
-    assert all("**Rubric**" in question.rubric for each in lessons() for question in each.questions)
+    for question in (question for each in lessons() for question in each.questions):
+        assert sum(line.points for line in question.guide.lines) == question.points
+        assert question.guide.model_answer and not question.guide.notes
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +83,12 @@ def test_the_bundle_holds_nothing_of_solutions_tests_or_catalogue(bundle, name):
         texts += [cell.source for cell in cells_of(json.loads(bundle[file]))]
     everything = re.sub(r"\s", "", "".join(texts))
     lesson = built_lesson(MATERIAL, name)
-    secrets = ["BEGINSOLUTION", "HIDDENTESTS", "Rubric", *(q.rubric[:80] for q in lesson.questions)]
+    secrets = [
+        "BEGINSOLUTION",
+        "HIDDENTESTS",
+        "Rubric",
+        *(q.guide.model_answer[:80] for q in lesson.questions),
+    ]
     secrets += re.findall(r"def (test_\w+)", (MATERIAL.tests / f"test_{name}.py").read_text())
     for known in solutions_of(lesson) + read_catalogue(MATERIAL.catalogue(name), lesson):
         function = ast.parse(known.source).body[-1]

@@ -10,6 +10,7 @@ import sys
 import nbformat
 import psutil
 import pytest
+from bs4 import BeautifulSoup
 
 from autograder.files import read_tree
 from autograder.formats.ids import identify
@@ -132,8 +133,8 @@ def test_disturbed_work_gets_its_score_and_the_repair_is_reported(graded, name):
     assert_full_marks(table[student("repaired", name)])
     page = feedback(course, student("repaired", name))
     assert "What the grader repaired" in page
-    assert "Tall, and among 30." in page
-    assert "Use the formula for" not in page
+    answer = BeautifulSoup(page, "html.parser").select_one(".answer").get_text()
+    assert "Tall, and among 30." in answer and "Use the formula for" not in answer
 
 
 @pytest.mark.parametrize("name", HARMLESS)
@@ -178,7 +179,8 @@ def test_nothing_is_left_behind(graded):
 def test_text_stays_text_in_every_page(graded):
     course = graded[0]
     for page in (course / "results").rglob("*.html"):
-        assert "<script" not in page.read_text() and "<img" not in page.read_text(), page
+        active = "script, a[href], [onerror], img[src]:not([src^='data:image/'])"
+        assert not BeautifulSoup(page.read_bytes(), "html.parser").select(active), page
     for path in (course / "autograded").rglob("*.ipynb"):
         for cell in json.loads(path.read_bytes())["cells"]:
             if cell["cell_type"] != "code":

@@ -6,7 +6,7 @@ import shutil
 from collections import defaultdict
 from dataclasses import dataclass
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -20,6 +20,7 @@ from autograder.course.folder import Course
 from autograder.records.mirror import Mirror
 from autograder.records.opening import open_term
 from tests.lms.downloads import zipped
+from tests.marking.page import marking
 from tests.term.staff import THREE, TWO, Staff, work, worth
 
 STUDENTS, LESSONS = ["1", "2", "3"], [TWO, THREE]
@@ -151,13 +152,24 @@ def machine(template, folder):
             known = {(x.solved, x.text) for id in STUDENTS for x in self.rules.uploads[id, lesson]}
             return all((x.solved, x.text) in known for x in uploads if x.kind in ("plain", "ahead"))
 
-        @rule(student=ANY_STUDENT, lesson=ANY_LESSON, points=st.sampled_from([0, 1.5, 3]))
-        def mark(self, student, lesson, points):
+        @rule(
+            student=ANY_STUDENT,
+            lesson=ANY_LESSON,
+            points=st.sampled_from([0, 1.5, 3]),
+            on_our_page=st.booleans(),
+        )
+        def mark(self, student, lesson, points, on_our_page):
             upload, marks = self.rules.counted(student, lesson), self.rules.marks[student, lesson]
-            if upload and upload.kind in ("plain", "ahead") and upload.text:
-                assert self.staff.mark(student, QUESTIONS[lesson], points, lesson)
-                self.marks_given += marks.get(upload.text) != points
-                marks[upload.text] = points
+            if not (upload and upload.kind in ("plain", "ahead") and upload.text):
+                return
+            # The formgrader keeps no history, so its last mark is ours only once we have looked.
+            with marking(folder, lesson, QUESTIONS[lesson]) as page:
+                if on_our_page:
+                    assert not page.mark(student, points=points)
+                else:
+                    assert self.staff.mark(student, QUESTIONS[lesson], points, lesson)
+            self.marks_given += on_our_page or marks.get(upload.text) != points
+            marks[upload.text] = points
 
         @rule(data=st.data(), student=ANY_STUDENT, lesson=ANY_LESSON, days=st.integers(0, 3))
         def decide(self, data, student, lesson, days):
@@ -219,6 +231,9 @@ def test_no_grade_differs_and_no_mark_is_lost(three_lessons, tmp_path):
         warm.run("grade", lesson)
     terms = int(os.environ.get("LINLAB_TERMS", 12))
     chosen = settings(
-        max_examples=terms, stateful_step_count=25, suppress_health_check=list(HealthCheck)
+        max_examples=terms,
+        stateful_step_count=25,
+        suppress_health_check=list(HealthCheck),
+        phases=[Phase.generate],  # Shrinking a failure would take many minutes.
     )
     run_state_machine_as_test(machine(three_lessons, tmp_path / "course"), settings=chosen)

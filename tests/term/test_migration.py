@@ -38,11 +38,21 @@ def grades(course):
         return [[row[x] for x in ("student", "email", TWO, THREE)] for row in csv.DictReader(file)]
 
 
+def rows(course, lesson):
+    """scores.csv, but for the sentence on a score that staff overrode, which is worded anew."""
+    overridden = ("Marked by staff. The grader said", "Staff set this score")
+    return [
+        {**row, "message": row["message"].startswith(overridden) or row["message"]}
+        for own in scores(course, lesson).values()
+        for row in own.values()
+    ]
+
+
 def assert_whole(staff, old):
     shutil.rmtree(staff.course / "results")
     staff.run("export")
     assert grades(staff.course) == grades(old)
-    assert all(staff.scores(lesson) == scores(old, lesson) for lesson in (TWO, THREE))
+    assert all(rows(staff.course, lesson) == rows(old, lesson) for lesson in (TWO, THREE))
     assert "Nearly." in feedback(staff.course, "1") and "Look again." in feedback(staff.course, "2")
     assert dump(staff.course / BACKUP) == dump(old / "gradebook.db")
 

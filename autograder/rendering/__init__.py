@@ -1,0 +1,1 @@
+"""Turns Markdown, math, code and pictures into HTML that needs no script and no network."""

@@ -1,0 +1,68 @@
+"""All that belongs to a written answer: its text, its pictures, and the code under its question."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from autograder.repair.media import files_named_in, is_document, outputs_of
+from autograder.runner import STRAY, Cell, WrittenAnswers
+
+
+@dataclass(frozen=True)
+class WholeAnswer:
+    text: str
+    cells: list[Cell]
+    uploads: Mapping[str, str]
+
+    @cached_property
+    def files(self) -> list[tuple[str, str]]:
+        """Its pasted pictures and uploaded files, as names and contents. Names may repeat."""
+        return [x for cell in self.cells for x in files_named_in(cell, self.uploads).items()]
+
+    @property
+    def is_text_only(self) -> bool:
+        return not self.files and all(cell.kind != "code" for cell in self.cells)
+
+    @property
+    def substance(self) -> str:
+        """All that its mark depends on, or "" if there is no text under the question."""
+        code = [cell for cell in self.cells if cell.kind == "code"]
+        parts = [self.text, *(content for _, content in self.files)]
+        parts += [cell.source for cell in code if cell.source not in self.text]
+        parts += [content for cell in code for _, content in outputs_of(cell)]
+        return "\n".join(parts) if self.text else ""
+
+    @property
+    def in_one_cell(self) -> Cell:
+        """Its text and pictures, for nbgrader, which has one cell for an answer."""
+        pictures = [content for name, content in self.files if not is_document(name)]
+        pasted = {f"picture-{at}.png": {"image/png": each} for at, each in enumerate(pictures)}
+        links = "".join(f"![](attachment:{name})" for name in pasted)
+        return Cell("markdown", self.text + links, saved={"attachments": pasted})
+
+
+def whole_answers(written: WrittenAnswers, uploads: Mapping[str, str]) -> dict[str, WholeAnswer]:
+    """An uploaded file that no answer names may belong to any question, so each of them gets it."""
+    cells = {name: own_cells(written, name) for name in written.handout.questions}
+    named = {x for own in cells.values() for cell in own for x in files_named_in(cell, uploads)}
+    extra = uploads_cell([name for name in uploads if name not in named])
+    return {
+        name: WholeAnswer(written.text(name), [*own, *extra], uploads)
+        for name, own in cells.items()
+    }
+
+
+def uploads_cell(names: Collection[str]) -> list[Cell]:
+    """Return a cell that names these uploaded files, and so shows them, if there are any."""
+    listed = ", ".join(f"`{name}`" for name in names)
+    return [Cell("markdown", f"*Handed in beside the notebook:* {listed}")] if names else []
+
+
+def own_cells(written: WrittenAnswers, question: str) -> list[Cell]:
+    """Return the student's cells under a question, or for `STRAY` their text that is under none."""
+    # An answer may have been typed into a provided cell, so only its own lines are taken.
+    texts = written.by_cell.get(question, {})
+    return [
+        replace(written.cells[index], source=texts.get(index, written.cells[index].source))
+        for index in (texts if question == STRAY else written.all_by_cell.get(question, {}))
+    ]
