@@ -1,14 +1,13 @@
-"""Each command, small and large, and the formgrader's pages on a large class."""
+"""Each command, on a small class and a large one."""
 
 import shutil
-import time
 from pathlib import Path
 
+from benchmarks import marking
 from benchmarks.common import heading, row, simulate, timed
-from tests.browser import driving
 
 LESSON = "02_least_squares_line"
-SMALL, LARGE = 200, 2000
+SMALL, LARGE = 250, 2000
 
 
 def run(template: Path, scratch: Path, lessons: list[str]) -> None:
@@ -26,26 +25,9 @@ def run(template: Path, scratch: Path, lessons: list[str]) -> None:
         shutil.copytree(course / "class" / "s0-0000", course / "class" / "late")
         _report(course, "grade class", "the same with one late submission")
         _report(course, "export")
-    _formgrader(courses[LARGE])
+        _report(course, "student late")
+        marking.run(course)
 
 
 def _report(folder: Path, command: str, label: str = "") -> None:
     row(label or f"`{command}`", f"{timed(folder, f'linlab {command}').seconds:.2f} s")
-
-
-def _formgrader(course: Path) -> None:
-    with (
-        driving.linlab_server("review", cwd=course) as server,
-        driving.chromium() as browser,
-        driving.offline_page(browser) as page,
-    ):
-        steps = {
-            "the list of submissions": (lambda: page.goto(server.address), "text=Submission #1"),
-            "one submission": (lambda: page.click("text=Submission #1 >> nth=0"), ".rubric"),
-            "the next one": (lambda: page.click("li.next a"), "text=Submission 2 /"),
-        }
-        for name, (act, sign) in steps.items():
-            began = time.perf_counter()
-            act()
-            page.locator(sign).first.wait_for()
-            row(f"formgrader in Chromium: {name}", f"{time.perf_counter() - began:.2f} s")

@@ -54,7 +54,8 @@ def _written(sheet: Sheet, student: str, mark: Mark) -> Markup:
         return answer_html(course, result, mark)
     html = VERDICT.format(sentence_html(mark.message))
     if mark.status == Status.AWAITING_REVIEW and (work := kept_work(course, result)):
-        titles = {each.id: each.title for each in sheet.lesson.questions} | {STRAY: "Elsewhere"}
+        titles = {each.id: f"Their text under “{each.title}”" for each in sheet.lesson.questions}
+        titles[STRAY] = "Their text elsewhere"
         html += cells_html(work.answers[mark.id].cells, work.uploads)
         for question, title in titles.items():
             if question != mark.id and (cells := own_cells(work.written, question)):

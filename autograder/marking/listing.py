@@ -71,9 +71,8 @@ class Listing:
         sheet, automatic = self.sheet, self.marks[id]
         final, current = sheet.final(id, self.item), sheet.in_force(id, self.item)
         given = [mark for mark in sheet.given(id, self.item) if mark.points is not None]
-        excerpt = (
-            " ".join(automatic.answer[:500].split()) if automatic.written else automatic.message
-        )
+        text = automatic.answer if automatic.written and automatic.answer else automatic.message
+        excerpt = " ".join(text[:500].split())
         if not with_names:
             excerpt = unescape(sheet.anonymous(escape(excerpt, quote=False), id))
         return {

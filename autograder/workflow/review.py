@@ -5,6 +5,8 @@ import socket
 from contextlib import closing, suppress
 from functools import partial
 
+import click
+
 from autograder.course.folder import Course
 from autograder.errors import LinlabError
 from autograder.files import write
@@ -32,6 +34,7 @@ def review(course: Course, lesson: str, port: int | None, open_browser: bool) ->
         announce(address, scratch, open_browser)
         desk = Desk(course.root, database)
         serve_marking(desk, listener, token, partial(_start, desk, lesson))
+    click.echo("Bringing the feedback and the report up to date.")
     with open_term(Course(course.root)) as term:
         publish_all(term)
 

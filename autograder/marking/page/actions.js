@@ -120,6 +120,7 @@ function reuseComment(text) {
   const lines = $("comment").value.split("\n");
   if (hasWords(text, lines.at(-1))) lines.pop();
   drafts.delete("comment");
+  state.shown.isSearching = false;
   change({ comment: [...lines, text].join("\n") });
   document.activeElement.blur();
 }
@@ -186,7 +187,8 @@ const KEYS = {
 };
 
 addEventListener("keydown", (event) => {
-  const { target } = event;
+  // For a moment, the focus stays inside a dialog that has been closed.
+  const target = event.target.closest("dialog") ? document.body : event.target;
   const key = event.key.toLowerCase();
   if (document.querySelector("dialog[open]") || event.altKey || event.isComposing) return;
   if (target.matches("textarea, select, input:not([type=checkbox])")) {
@@ -212,13 +214,14 @@ addEventListener("click", (event) => {
 
 for (const id of ["score", "comment"]) {
   $(id).onblur = saveDrafts;
-  $(id).oninput = () => drafts.add(id);
+  $(id).oninput = () => {
+    drafts.add(id);
+    state.shown.isSearching = id === "comment";
+    clearTimeout(typingTimer);
+    typingTimer = setTimeout(() => canMark() && saveComment(), MILLISECONDS_OF_NO_TYPING);
+    draw();
+  };
 }
-$("comment").addEventListener("input", () => {
-  clearTimeout(typingTimer);
-  typingTimer = setTimeout(saveComment, MILLISECONDS_OF_NO_TYPING);
-  drawMark();
-});
 for (const id of ["lesson", "item"]) {
   $(id).onchange = () => {
     $(id).blur();
@@ -232,7 +235,10 @@ $("names").onchange = () => {
 $("answer").onclick = openPicture;
 $("together").onchange = actions.together;
 $("search").oninput = drawList;
-$("search").onkeydown = (event) => event.key === "Enter" && $("list").querySelector("button")?.focus();
+$("search").onkeydown = ({ key }) => {
+  if (key === "Escape") actions.close();
+  if (key === "Enter") $("list").querySelector("button")?.click();
+};
 $("names-option").hidden = Boolean(packet);
 
 const markerKey = `linlab-marker/${packet?.id ?? ""}`;

@@ -28,6 +28,7 @@ function openPicture({ target }) {
 function openList() {
   drawList();
   $("list-dialog").showModal();
+  $("search").select();
 }
 
 function drawList() {

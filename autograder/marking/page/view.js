@@ -32,7 +32,9 @@ function setHtml(id, html) {
 function draw() {
   drawSaving();
   if (state.question) drawQuestion();
-  $("controls").disabled = !canMark();
+  // Taking the focus from someone who is typing would turn their next letters into commands.
+  const isTyping = document.activeElement.matches("#score, #comment");
+  $("controls").disabled = !canMark() && !(isTyping && state.shown);
   $("controls").classList.toggle("idle", !state.shown || Boolean(staleness()));
   if (state.shown) drawAnswer();
   else drawEnd();
@@ -45,7 +47,7 @@ const hasUnsaved = () => Boolean(lastChange()) && lastChange().key !== state.dow
 
 function drawSaving() {
   const waiting = outbox.changes.length;
-  const keeping = storage.works ? "This browser keeps them, and" : "Keep this page open: it";
+  const keeping = storage.works ? "This browser has a copy, and" : "Leave this page open, since it";
   const unsaved = `NOT SAVED: ${counted(waiting, "mark")}. ${keeping} keeps trying. `;
   const forgetful = "This browser cannot keep your marks. Download them before you close the page.";
   const problem = state.problem && (waiting ? unsaved : "") + state.problem;
@@ -53,7 +55,7 @@ function drawSaving() {
   $("problem").hidden = !$("problem").textContent;
   const inPacket = !waiting ? "" : hasUnsaved() ? "Kept in this browser" : "Downloaded";
   const onServer = problem ? (waiting ? "Not saved" : "Offline") : waiting ? "Saving…" : "Saved";
-  $("saved").textContent = packet ? inPacket : onServer;
+  $("saved").textContent = drafts.has("score") ? "Enter saves" : packet ? inPacket : onServer;
   $("saved").classList.toggle("failed", Boolean(problem));
   $("download").hidden = !packet && !(problem && waiting);
   fill("notices", state.refused, () => state.refused.map(refusalNotice));
@@ -197,7 +199,7 @@ function rubricWarning() {
 /** Comments on other answers, the most used first, that hold the words being typed. */
 function earlierComments() {
   const typed = $("comment").value;
-  const words = document.activeElement === $("comment") ? typed.split("\n").at(-1) : "";
+  const words = state.shown?.isSearching ? typed.split("\n").at(-1) : "";
   const counts = new Map();
   for (const { comment } of state.entries.map((entry) => markOf(entry))) {
     if (!typed.includes(comment)) counts.set(comment, (counts.get(comment) ?? 0) + 1);
