@@ -16,6 +16,8 @@ from autograder.runner import HELPER_SUFFIXES, MEGABYTE, files_named
 # What Canvas and browsers add to the name of a file that they have seen before.
 REPEAT_MARK = re.compile(r"(-\d+| ?\(\d+\))+(?=\.\w+$)")
 MAX_PICTURES_MB = 100
+# The bundle's own documents, and nbgrader's.
+PROVIDED = ("readme", "formulas", "troubleshooting", "requirements", "timestamp")
 
 
 def with_files_attached(hand_in: HandIn) -> HandIn:
@@ -26,11 +28,8 @@ def with_files_attached(hand_in: HandIn) -> HandIn:
     used = {upload: _helpers_of(upload, files) for upload in files if len(files) > 1}
     # A notebook that another one runs is still work of its own.
     helpers = {x for named in used.values() for x in named.values() if not x.is_notebook}
-    uploads = [
-        _joined(each, used.get(each, {}), _pictures_of(each, hand_in.uploads))
-        for each in hand_in.uploads
-        if each not in helpers
-    ]
+    rest = [each for each in hand_in.uploads if each not in helpers]
+    uploads = [_joined(each, used.get(each, {}), _pictures_of(each, rest)) for each in rest]
     return replace(hand_in, uploads=tuple(uploads) or hand_in.uploads)
 
 
@@ -61,13 +60,13 @@ def _pictures_of(upload: Upload, everything: Sequence[Upload]) -> dict[str, Uplo
         return {}
     notebooks = [each for each in everything if each.is_notebook]
     later = [x.order for x in notebooks if x.submitted_at and x.order > upload.order]
-    exported = {_stem(each) for each in notebooks}
+    known = {*map(_stem, notebooks), *PROVIDED}
     return {
         re.sub(r"[`\n]", "_", each.name): each
         for each in everything
         if each.name.lower().endswith(PICTURE_SUFFIXES + DOCUMENT_SUFFIXES)
         if not (later and each.order >= min(later))
-        if not (is_document(each.name) and _stem(each) in exported)
+        if not (is_document(each.name) and _stem(each) in known)
     }
 
 

@@ -18,25 +18,27 @@ MARKUP = re.compile(r"(<(?!a )[^<>]*>|<a |&\w+;)")
 
 
 class Names:
-    """Anyone's full name, email or id is hidden, and so is each part of the author's own name.
-
-    A part that is also a word of the lesson, such as Short, stays where it stands alone.
+    """Hides anyone's email or id, and each part of the name of the author, or of anyone whose first
+    and last names both occur. A part that is a word of the lesson, such as Short, may stand alone.
     """
 
     def __init__(self, people: Iterable[Person], lesson_words: Collection[str]) -> None:
         self.lesson_words = lesson_words
-        phrases = {x: words(x) for person in people for x in _phrases(person)}
-        counts = Counter(word for own in phrases.values() for word in own)
-        self._by_rarest_word: dict[str, list[str]] = defaultdict(list)
-        for phrase, own in phrases.items():
-            if own and phrase not in lesson_words:
-                self._by_rarest_word[min(own, key=counts.__getitem__)].append(phrase)
+        # Each phrase, with the words that must occur for it to be looked for.
+        signs = {x: words(x) for person in people for x in _phrases(person)}
+        signs = {x: [own[0], own[-1]] if " " in x else own for x, own in signs.items() if own}
+        counts = Counter(word for own in signs.values() for word in own)
+        self._by_rarest_word: dict[str, list[tuple[str, set[str]]]] = defaultdict(list)
+        for phrase, own in signs.items():
+            if phrase not in lesson_words:
+                self._by_rarest_word[min(own, key=counts.__getitem__)].append((phrase, set(own)))
 
     def hide(self, html: str, authors: Iterable[Person]) -> str:
         """`html` is sanitized or escaped."""
         present = _words_in(html)
-        phrases = [x for word in present for x in self._by_rarest_word.get(word, [])]
-        names = [words(person.name) for person in authors]
+        candidates = (x for word in present for x in self._by_rarest_word.get(word, []))
+        phrases = [phrase for phrase, signs in candidates if signs <= present]
+        names = [words(x.name) for x in authors] + [words(x) for x in phrases if " " in x]
         joined = {"".join(x) for name in names if name[1:] for x in (name, name[::-1])}
         parts = {part for name in names for part in name if part[1:]} | joined
         parts = {part for part in parts & present if part not in self.lesson_words}

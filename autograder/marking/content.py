@@ -6,15 +6,15 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from autograder.marking.sheet import Sheet
-from autograder.outcome import Mark, Status
+from autograder.outcome import Mark
 from autograder.records.mirror import shown_to_nbgrader
 from autograder.rendering.answers import answer_html, kept_work
 from autograder.rendering.cells import NOTICE, cell_html, cells_html
 from autograder.rendering.code import python_html, sentence_html
 from autograder.repair.media import is_document
-from autograder.repair.whole_answer import own_cells, uploads_cell
+from autograder.repair.whole_answer import uploads_cell
 from autograder.repair.work import Work
-from autograder.runner import STRAY, Cell, Json, cells_of
+from autograder.runner import Cell, Json, cells_of
 
 VERDICT = Markup('<p class="verdict">{}</p>')
 DOCUMENT = Markup(
@@ -50,16 +50,16 @@ def notebook_of(
 
 def _written(sheet: Sheet, student: str, mark: Mark) -> Markup:
     course, result = sheet.term.course, sheet.result(student)
-    if mark.answer:
-        return answer_html(course, result, mark)
-    html = VERDICT.format(sentence_html(mark.message))
-    if mark.status == Status.AWAITING_REVIEW and (work := kept_work(course, result)):
-        titles = {each.id: f"Their text under “{each.title}”" for each in sheet.lesson.questions}
-        titles[STRAY] = "Their text elsewhere"
-        html += cells_html(work.answers[mark.id].cells, work.uploads)
-        for question, title in titles.items():
-            if question != mark.id and (cells := own_cells(work.written, question)):
-                html += Markup("<h3>{}</h3>").format(title) + cells_html(cells, work.uploads)
+    html = Markup() if mark.answer else VERDICT.format(sentence_html(mark.message))
+    work = None if mark.is_text_only else kept_work(course, result)
+    if not work:
+        return html + answer_html(course, result, mark)
+    answer = work.answers[mark.id]
+    titles = {each.id: f"Their text under “{each.title}”" for each in sheet.lesson.questions}
+    html += cells_html(answer.cells, work.uploads)
+    for place, cells in answer.elsewhere.items():
+        html += Markup("<h3>{}</h3>").format(titles.get(place, "Their text elsewhere"))
+        html += cells_html(cells, work.uploads)
     return html
 
 

@@ -12,6 +12,7 @@ from autograder.lesson import Question
 from autograder.marking.sheet import Sheet
 from autograder.marking.similarity import copies_among, is_copy, runs_of, similar_order
 from autograder.outcome import Mark
+from autograder.records import migration
 from autograder.records.marks import ManualMark
 from autograder.runner import Json
 
@@ -63,8 +64,10 @@ class Listing:
         """Return a key that answers share if they are identical, and so can be marked at once."""
         mark, counted = self.marks[student], self.sheet.counted[student]
         answer = self.sheet.answer(student, self.item)
-        # A blank answer is known by its file, and an unreadable file by its problem.
-        own = "" if counted.file_digest else str(counted.id)
+        stored = self.sheet.term.results(self.sheet.lesson.id).get(counted.file)
+        # Unreadable files have only their problem in common. Format 1's digests left pictures out.
+        is_known = counted.file_digest and stored and stored.spec_digest != migration.AUTHOR
+        own = "" if is_known else str(counted.id)
         return digest_of(ascii([answer, own, mark.points, mark.message]).encode())[:16]
 
     def _entry(self, id: str, with_names: bool) -> Json:

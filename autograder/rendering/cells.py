@@ -1,5 +1,6 @@
 """A student's cells as they saw them: text with its pictures, and code with its saved outputs."""
 
+import base64
 import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
@@ -7,11 +8,12 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
+from autograder.formats.text import decode
 from autograder.rendering.code import python_html
 from autograder.rendering.markdown import markdown_html, markdown_with_pictures
 from autograder.rendering.pictures import picture_address
 from autograder.rendering.sanitizer import sanitized
-from autograder.repair.media import file_key, files_named_in, is_document, outputs_of
+from autograder.repair.media import TEXT_SUFFIXES, file_key, files_named_in, is_document, outputs_of
 from autograder.runner import Cell
 
 MAX_OUTPUTS, MAX_OUTPUT_CHARACTERS, MAX_OUTPUT_HTML = 100, 10_000, 200_000
@@ -54,11 +56,20 @@ def _text_html(text: str, files: dict[str, str]) -> Markup:
     for address in lacking:
         html += NOTICE.format(f"The picture “{address}” was not handed in under that name.")
     for name in [name for name in files if file_key(name) not in placed]:
-        if is_document(name):
+        if name.lower().endswith(TEXT_SUFFIXES):
+            html += _text_file_html(files[name])
+        elif is_document(name):
             html += NOTICE.format(f"Staff can open “{name}” from the whole notebook.")
         else:
             html += _picture_html(files[name], f"The picture “{name}”")
     return html
+
+
+def _text_file_html(encoded: str) -> Markup:
+    try:
+        return _output_html("text/plain", decode(base64.b64decode(encoded))[0])
+    except ValueError:
+        return NOTICE.format(f"A file {UNREADABLE}")
 
 
 def _picture_html(encoded: str, what: str) -> Markup:

@@ -25,6 +25,7 @@ def _mathml(tex: str, is_block: bool) -> str:
     if DEFINITION.search(tex):
         return ""
     tex = ENVIRONMENT.sub(_as_group, tex)
+    tex = re.sub(r"(?<!\\)%", r"\\%", tex)  # In TeX, it would hide the rest of the line.
     try:
         math = convert_to_element(tex, display="block" if is_block else "inline")
         for element in math.iter():

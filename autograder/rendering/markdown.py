@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from html import escape
 from typing import Any
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -17,9 +18,11 @@ MAX_CHARACTERS = 50_000
 # One character of a formula, which cannot reach over an empty line.
 INSIDE = r"(?:\\.|(?!\n[ \t]*\n)[^\\$])"
 # As in Jupyter, math is taken out first, so that its `*`, `_` and `|` are not read as Markdown.
+# So is the `*` of `2*500*x`, which Jupyter would swallow.
 CODE_OR_MATH = re.compile(
     rf"""^[ ]*(?P<fence>`{{3,}}|~{{3,}})[^`\n]*\n.*?(?:^[ ]*(?P=fence)|\Z)
     | (?P<ticks>`{{1,3}})[^`\n]+(?P=ticks) | \\\$
+    | (?P<times>(?<=[\w)\]])\*\*?(?=[\w(]))
     | \$\$(?P<block>{INSIDE}{{1,5000}}?)\$\$
     | \$(?P<inline>{INSIDE}{{1,5000}}?)\$
     | \\\\?\[(?P<bracketed>(?:(?!\\\[).){{1,5000}}?)\\\\?\]
@@ -27,7 +30,6 @@ CODE_OR_MATH = re.compile(
     | (?P<environment>\\begin\{{(?P<name>[a-z]+\*?)\}}.{{1,5000}}?\\end\{{(?P=name)\}})""",
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
-MATH_GROUPS = ("block", "inline", "bracketed", "parenthesized", "environment")
 # A character that Unicode never assigns.
 MARK = "\ufdd0"
 PLACEHOLDER = re.compile(rf"{MARK}(\d+){MARK}")
@@ -49,7 +51,7 @@ def markdown_with_pictures(text: str, picture: Callable[[str], str | None]) -> M
     formulas: list[re.Match[str]] = []
 
     def take_out(found: re.Match[str]) -> str:
-        if not any(found.group(*MATH_GROUPS)):
+        if not found.lastgroup or found.lastgroup in ("fence", "ticks"):
             return found[0]
         formulas.append(found)
         return f"{MARK}{len(formulas) - 1}{MARK}"
@@ -65,7 +67,8 @@ def markdown_with_pictures(text: str, picture: Callable[[str], str | None]) -> M
 
 
 def _formula(found: re.Match[str]) -> str:
-    kind = next(name for name in MATH_GROUPS if found[name])
+    if (kind := found.lastgroup or "") == "times":
+        return found[0]
     return formula_html(found[kind], kind not in ("inline", "parenthesized"), found[0])
 
 
@@ -74,7 +77,14 @@ def _parser() -> MarkdownIt:
     def raw_html(_: Any, tokens: Any, place: int, *__: Any) -> str:
         return with_other_tags_as_text(tokens[place].content)
 
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    def definition(_: Any, tokens: Any, place: int, *__: Any) -> str:
+        """Markdown hides a line such as `[Answer]: tall`, as the address for a link."""
+        found = tokens[place].meta
+        line = f"[{found['label']}]: {unquote(found['url'])} {found['title']}".strip()
+        return "" if found["url"].startswith("attachment:") else f"<p>{escape(line)}</p>"
+
+    parser = MarkdownIt("commonmark", {"inline_definitions": True})
+    parser.enable(["table", "strikethrough"]).add_render_rule("definition", definition)
     for kind in ("html_block", "html_inline"):
         parser.add_render_rule(kind, raw_html)
     return parser

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from html import escape
+from string import ascii_lowercase
 
 import nh3
 
@@ -41,7 +42,8 @@ def sanitized(html: str, picture: Callable[[str], str | None] = lambda _: None) 
         tags=TAGS,
         attributes=ATTRIBUTES,
         attribute_filter=checked,
-        url_schemes={"http", "https", "data", "attachment", "file"},
+        # `checked` decides. A single letter is a drive in Windows.
+        url_schemes={"http", "https", "data", "attachment", "file", *ascii_lowercase},
         filter_style_properties={"text-align"},
         set_tag_attribute_values={"a": {"target": "_blank"}, "img": {"alt": "A picture"}},
     )

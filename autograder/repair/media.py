@@ -12,8 +12,9 @@ PICTURE_SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".heic", ".heif", ".webp"),
     *(".gif", ".bmp", ".svg", ".tif", ".tiff"),
 )
-# They may hold an answer too, but staff must open them with another program.
-DOCUMENT_SUFFIXES = (".pdf", ".docx")
+# These may hold an answer too. Staff must open all but plain text with another program.
+TEXT_SUFFIXES = (".txt", ".md", ".tex")
+DOCUMENT_SUFFIXES = (*TEXT_SUFFIXES, ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages")
 # Of an output's forms, Jupyter shows the first of these.
 OUTPUT_TYPES = (
     *("image/png", "image/jpeg", "image/svg+xml"),

@@ -93,7 +93,7 @@ def test_a_score_changes_by_typing_alone_and_only_to_a_possible_one(staff, revie
     page.hover("#score")
     page.mouse.wheel(0, 300)
     press(page, *"30", "Enter")
-    expect(page.locator("#score-error")).to_contain_text("“30” was not saved")
+    expect(page.locator("#notices")).to_contain_text("“30” is no score from 0 to 3")
     expect(page.locator("#score")).to_have_value("1.5")
     saved(page)
     assert [points(staff, x, "fit_slope") for x in ("ann", "bob")] == [1.5, 3]
@@ -174,9 +174,17 @@ def test_a_packet_is_marked_offline_and_merged(staff, page):
     first = on_screen(page)
     press(page, "w")
     expect(page.locator("#notebook .here")).to_have_text(TEXTS[first])
-    press(page, "Escape", "1", "Enter", "f")
+    press(page, "Escape", "1", "Enter")
+    on_screen(page)
+    page.get_by_role("button", name="Full").dblclick()
     page.reload()
-    press(page, "f")
+    expect(page.locator("#count")).to_have_text("2 of 3")
+    with page.context.new_page() as second_tab:
+        second_tab.goto(page.url)
+        press(second_tab, "f")
+    expect(page.locator("#count")).to_have_text("3 of 3")
+    page.keyboard.press("Enter")  # Shows the other tab's mark.
+    press(page, "Enter")
     expect(page.locator("#remarks")).to_contain_text("Question 2")
     page.keyboard.press("Enter")
     press(page, "0")

@@ -180,6 +180,22 @@ def test_a_photo_in_a_canvas_download_is_joined_once(staff):
     assert "<img src=" in feedback(staff.course, "1")
 
 
+def test_answers_that_only_point_elsewhere_are_not_identical(staff):
+    def pointing(text):
+        return Homework(one_bad_point="At the end.").add(text, kind="markdown")
+
+    blank = Homework(one_bad_point=None, read_the_residuals=None)
+    grade(staff, ann=pointing("The tall do it."), bob=pointing("The short do it."))
+    bundle = {x.name: b"Ours." for x in (staff.course / "lib/for_students").iterdir()}
+    grade(staff, cy={NAME: blank, "answers.txt": "Größer.".encode("utf-16")})
+    grade(staff, di={NAME: blank, **bundle})
+    with marking(staff.course) as page:
+        assert page.entries["ann"]["stack"] != page.entries["bob"]["stack"]
+        assert "The short do it." in page.shown("bob")["html"]
+        assert "Größer." in page.shown("cy")["html"]
+    assert [points(staff, "cy"), points(staff, "di")] == [None, 0]
+
+
 def test_a_blank_answer_shows_the_text_that_may_hold_it(staff):
     grade(staff, ann=Homework(one_bad_point="Tall. And the origin.", read_the_residuals=None))
     with marking(staff.course, item=OTHER_QUESTION) as page:

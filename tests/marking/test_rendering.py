@@ -2,6 +2,7 @@
 
 import base64
 import io
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
@@ -41,6 +42,9 @@ def pictures_in(html):
         ("$\\begin{pmatrix} a \\end{pmatrix}^T$", "msup > *", ["(a)", "T"]),
         ("| Model | A |\n|---|---|\n| $|w|$ | 30 |", "td", ["|w|", "30"]),
         ("`$a$` and\n\n```\n$b$ <i>\n```\n\n    $c$", "code", ["$a$", "$b$ <i>\n", "$c$\n"]),
+        ("2*500*x / x**2, *and* y**2", "p", ["2*500*x / x**2, and y**2"]),
+        ("$9% x$", "math", ["9%x"]),
+        ("[Answer]: tall", "p", ["[Answer]: tall"]),
         ("It costs \\$5, or \\$6.", "p", ["It costs $5, or $6."]),
         ("$\\left( a$", "code", ["$\\left( a$"]),
         ("x<sub>j</sub> <y and z> 1", "p", ["xj <y and z> 1"]),
@@ -90,10 +94,16 @@ def test_an_uploaded_picture_is_shown_once_however_it_is_named(text, format):
     assert [each.size for each in pictures_in(html)] == [(400, 300)]
 
 
+def test_an_iphone_s_format_is_shown():
+    heic = encoded(Path(__file__).with_name("navy.heic").read_bytes())
+    (shown,) = pictures_in(cell_html(Cell("markdown", "a.HEIC"), {"a.HEIC": heic}))
+    assert shown.size == (40, 30) and shown.format == "JPEG"
+
+
 def test_a_picture_that_cannot_be_shown_is_never_passed_over_in_silence():
-    cell = Cell("markdown", "![](gone.png) ![](cut.jpg) ![](https://example.org/a.png)")
+    cell = Cell("markdown", "![](gone.png) ![](cut.jpg) ![](https://a.org/b) ![](C:\\x.png)")
     html = cell_html(cell, {"cut.jpg": encoded(photo()[:200])})
-    assert not pictures_in(html) and len(parsed(html).select(".missing")) == 3
+    assert not pictures_in(html) and len(parsed(html).select(".missing")) == 4
 
 
 def test_code_shows_with_its_plot_table_and_error():
@@ -112,11 +122,12 @@ def test_code_shows_with_its_plot_table_and_error():
         ("Zoe says that young people", "[name] says that young people"),
         ("/Users/zoeyoung/lab, /home/young", "/Users/[name]/lab, /home/[name]"),
         ("I asked will short, w.s@example.edu", "I asked [name], [name]"),
+        ("Wong, <b>Mia</b> and\nMia\nWong", "[name], <b>[name]</b> and\n[name]\n[name]"),
         ("Short people, among 30", "Short people, among 30"),
     ],
 )
 def test_names_are_hidden_and_ordinary_words_are_not(text, shown):
     author = Person("zy1234", "Zoë Young")
     other = Person("30", "Will Short", (alias("id", "w.s@example.edu"),))
-    names = Names([author, other], {"short", "people"})
+    names = Names([author, other, Person("m", "Mia Lin Wong")], {"short", "people"})
     assert names.hide(f"<p>{text}</p>", [author]) == f"<p>{shown}</p>"

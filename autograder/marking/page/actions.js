@@ -12,7 +12,6 @@ const placeInAddress = () => Object.fromEntries(new URLSearchParams(location.has
 async function show(entry) {
   saveDrafts();
   drafts.clear();
-  $("score-error").textContent = "";
   const shown = (state.shown = entry ? { entry, mark: markOf(entry) } : null);
   draw();
   if (shown) {
@@ -69,6 +68,7 @@ function change(fields, evenIfAlike = false) {
   if (evenIfAlike || !areAlike(before, after)) {
     const entries = twins();
     entries.forEach((entry) => send(entry, after));
+    forgetRefusal(viewOf(shown.entry));
     shown.mark = markOf(entryOf(shown.entry.student));
     const marker = markerName();
     undoable.push({ place: pick(viewOf(shown.entry)), entries, before, after, marker });
@@ -98,20 +98,20 @@ function saveDrafts() {
   const text = $("score").value;
   const points = text.trim() ? typedNumber(text) : null;
   const isPossible = points === null || (points >= 0 && points <= state.question.points);
-  const range = `a number from 0 to ${rounded(state.question.points)}`;
-  $("score-error").textContent = isPossible ? "" : `“${text}” was not saved. A score is ${range}.`;
   drafts.delete("score");
-  if (isPossible) change({ points });
-  else draw();
+  if (isPossible) return change({ points });
+  refuseHere(`“${text}” is no score from 0 to ${rounded(state.question.points)}.`);
 }
 
 function saveComment() {
   if (!drafts.delete("comment") || !state.shown) return;
   const comment = $("comment").value;
-  if (change({ comment })) return;
+  if (!change({ comment })) refuseHere(staleness(), comment);
+}
+
+function refuseHere(reason, comment = "") {
   const { entry } = state.shown;
-  const lost = { ...viewOf(entry), submission: entry.submission, comment };
-  state.refused.push({ change: lost, reason: staleness() });
+  refuse({ ...viewOf(entry), submission: entry.submission, comment }, reason);
   draw();
 }
 
@@ -126,6 +126,7 @@ function reuseComment(text) {
 }
 
 function download() {
+  if (packet) outbox.readStorage();
   const text = JSON.stringify({ course: settings.course, changes: outbox.changes }, null, 1);
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   element("a", { href, download: `marks-${state.lesson}-${markerName()}.json` }).click();
@@ -139,6 +140,11 @@ function onward() {
   if (next || (state.shown && !isOpen(entryOf(state.shown.entry.student)))) return visit(next);
   if (!state.shown && nextItem()) go({ lesson: state.lesson, item: nextItem().id });
 }
+
+const thenDraw = (action) => () => {
+  action();
+  draw();
+};
 
 const actions = {
   toggle(place) {
@@ -155,8 +161,8 @@ const actions = {
   undo,
   score: () => $("score").select(),
   comment: () => $("comment").focus(),
-  together: () => draw((state.together = !state.together)),
-  typed: () => draw((state.asTyped = !state.asTyped)),
+  together: thenDraw(() => (state.together = !state.together)),
+  typed: thenDraw(() => (state.asTyped = !state.asTyped)),
   notebook: openNotebook,
   list: openList,
   rubric: openRubric,
@@ -192,6 +198,10 @@ addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   if (document.querySelector("dialog[open]") || event.altKey || event.isComposing) return;
   if (target.matches("textarea, select, input:not([type=checkbox])")) {
+    if (key === "escape") drafts.delete("score");
+    // With no earlier comment to go to, the next letters would be taken for commands.
+    const isDeadEnd = key === "tab" && !event.shiftKey && !$("comments").children.length;
+    if (isDeadEnd && target === $("comment") && target.value) event.preventDefault();
     if (key === "escape" || (key === "enter" && target.matches("input"))) target.blur();
     return;
   }
@@ -209,11 +219,13 @@ addEventListener("click", (event) => {
   const control = event.target.closest("button, [type=checkbox]");
   // After a click with the mouse, Enter should move on, and not press that button again.
   if (event.detail) control?.blur();
-  if (control?.dataset.action) actions[control.dataset.action]();
+  // The second half of a double click would mark the next answer.
+  const isSlip = event.detail > 1 && ["full", "none"].includes(control?.dataset.action);
+  if (control?.dataset.action && !isSlip) actions[control.dataset.action]();
 });
 
 for (const id of ["score", "comment"]) {
-  $(id).onblur = saveDrafts;
+  $(id).onblur = thenDraw(saveDrafts);
   $(id).oninput = () => {
     drafts.add(id);
     state.shown.isSearching = id === "comment";
@@ -246,6 +258,7 @@ $("marker").value = storage.get(markerKey) ?? settings.marker;
 $("marker").onchange = () => storage.set(markerKey, markerName());
 
 addEventListener("popstate", () => go(placeInAddress(), "replaceState"));
+if (packet) addEventListener("storage", thenDraw(() => outbox.readStorage()));
 addEventListener("pagehide", saveDrafts);
 addEventListener("beforeunload", (event) => {
   saveDrafts();

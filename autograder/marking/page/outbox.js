@@ -22,10 +22,16 @@ const placeOf = ({ lesson, item, student }) => `${lesson}/${item}/${student}`;
 class Outbox {
   constructor(name) {
     this.prefix = `linlab/${name}/`;
+    this.byPlace = new Map();
+    this.readStorage();
+  }
+
+  /** Take over what an earlier page, or another tab, has left. */
+  readStorage() {
     const keys = storage.keys().filter((key) => key.startsWith(this.prefix));
-    const left = keys.map((key) => JSON.parse(storage.get(key)));
-    left.sort((one, other) => one.time.localeCompare(other.time));
-    this.byPlace = new Map(left.map((change) => [placeOf(change), change]));
+    const all = [...keys.map((key) => JSON.parse(storage.get(key))), ...this.changes];
+    all.sort((one, other) => one.time.localeCompare(other.time));
+    this.byPlace = new Map(all.map((change) => [placeOf(change), change]));
   }
 
   get changes() {

@@ -4,7 +4,8 @@ const settings = JSON.parse(document.getElementById("settings").textContent);
 const { packet } = settings;
 
 function serverSource() {
-  const page = newKey();
+  // A reload keeps it, so that a marker is not taken for a colleague.
+  const page = (window.name ||= newKey());
   let token = new URLSearchParams(location.search).get("token");
   // After a restart, pages that are still open take the new token from the one opened since.
   storage.set("linlab-token", token);

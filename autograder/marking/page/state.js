@@ -48,6 +48,19 @@ function isOpen(entry, item = state.item) {
   return isUnmarked || Boolean(entry.conflict && mark === entry.mark);
 }
 
+const changedBy = (marker) =>
+  marker ? `${marker} has changed this mark meanwhile.` : "The mark shown here is not the saved one.";
+
+/** Tell the marker of a change that is not saved. A later notice on one answer replaces the last. */
+function refuse(change, reason) {
+  forgetRefusal(change);
+  state.refused.push({ change, reason });
+}
+
+function forgetRefusal(place) {
+  state.refused = state.refused.filter(({ change }) => placeOf(change) !== placeOf(place));
+}
+
 /** Why the answer on screen must not be marked as it is shown, or "". */
 function staleness() {
   const { entry, mark } = state.shown;
@@ -56,7 +69,7 @@ function staleness() {
   if (now.answer !== entry.answer) return "The student has handed in another answer.";
   if (now.stack !== entry.stack) return "This answer has been graded again.";
   const { key, marker } = markOf(now);
-  return key === mark.key ? "" : `${marker || "Someone"} has changed this mark meanwhile.`;
+  return key === mark.key ? "" : changedBy(marker);
 }
 
 /** The entries that a change reaches: the one on screen, and identical ones marked alike. */
@@ -124,12 +137,14 @@ async function exchange() {
   state.problem = "";
   for (const change of changes) {
     outbox.remove(change);
-    if (refusals[change.key]) state.refused.push({ change, reason: refusals[change.key] });
+    if (refusals[change.key]) refuse(change, refusals[change.key]);
   }
   const isStillWanted = ["lesson", "item", "names"].every((name) => view[name] === state[name]);
   if (!isStillWanted || cursor !== state.cursor) return;
   Object.assign(state, rest);
   if (question) {
+    // An override of code is usually meant for one student.
+    if (!state.question) state.together = question.written;
     Object.assign(state, { question, entries, item: question.id });
   } else if (entries.length) {
     const news = new Map(entries.map((entry) => [entry.student, entry]));

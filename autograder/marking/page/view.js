@@ -61,10 +61,9 @@ function drawSaving() {
   fill("notices", state.refused, () => state.refused.map(refusalNotice));
 }
 
-function refusalNotice(refusal) {
-  const { change, reason } = refusal;
+function refusalNotice({ change, reason }) {
   const dismiss = () => {
-    state.refused = state.refused.filter((other) => other !== refusal);
+    forgetRefusal(change);
     draw();
   };
   const comment = change.comment && !reason.includes(change.comment);
@@ -104,6 +103,7 @@ function drawAnswer() {
   $("whose").textContent = titleOf(entry);
   const others = twins(true).length - 1;
   $("together-option").hidden = !others;
+  $("typed").ariaPressed = state.asTyped;
   $("together").checked = state.together;
   $("twins").textContent = `Give the same mark to ${counted(others, "identical answer")}`;
   setHtml("answer", content?.[state.asTyped ? "typed" : "html"] ?? "");
@@ -129,7 +129,6 @@ function remarksOn(entry, failure) {
       original && { "Show that": () => visit(original) },
     ],
     mark.extra && [`It also has ${rounded(mark.extra)} extra credit from the formgrader.`],
-    state.asTyped && ["Shown as it was typed.", false, { "Render it (T)": actions.typed }],
   ].filter(Boolean);
 }
 
