@@ -1,5 +1,6 @@
 """The trusted process. It holds one lesson's tests, and answers requests until its input ends."""
 
+import gc
 import os
 import pickle
 import queue
@@ -125,6 +126,7 @@ def _listen(requests: queue.SimpleQueue, sandbox: Sandbox) -> None:
 def _serve(worker: Worker, requests: queue.SimpleQueue, replies: IO[bytes]) -> None:
     from autograder.sandbox.watchdog import GraderError
 
+    gc.freeze()  # pytest and NumPy need not be searched for garbage again and again.
     while True:
         name, arguments = requests.get()
         try:

@@ -15,6 +15,7 @@ from autograder.grading.result import GradingResult, ungraded
 from autograder.grading.spec import GradingSpec
 from autograder.runner import ONE_THREAD
 from autograder.sandbox.confinement import Confinement, unavailable_reason
+from autograder.sandbox.launcher import REUSE_MEMORY
 
 TRIES = 2
 
@@ -32,7 +33,12 @@ class WorkerClient:
         self.process: Any  # Its pipes are never None.
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "autograder.grading.worker"],
-            env={**environment, **ONE_THREAD, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+            env={
+                **environment,
+                **ONE_THREAD,
+                **REUSE_MEMORY,
+                "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+            },
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,

@@ -32,6 +32,12 @@ def open_upload(upload: Upload) -> NotebookFile:
     return read_notebook(upload.read())
 
 
+def notebook_in(upload: Upload, digest: str) -> bytes:
+    """Return the notebook that was found in the upload. Mostly it is the file itself, unparsed."""
+    content = upload.read()
+    return content if digest_of(content) == digest else read_notebook(content).content
+
+
 def identify_upload(upload: Upload, lessons: Mapping[str, Lesson], findings: Findings) -> Candidate:
     """A file that is in `findings` is not parsed again. A new one is added there."""
     try:

@@ -43,7 +43,7 @@ class Listing:
             self.writers[mark.answer].append(id)
         found = sheet.lesson.item(item)
         texts = tuple(sorted(text for text in self.writers if text))
-        self.comparison = _compare(texts, found if isinstance(found, Question) else None)
+        self.comparison = compare(texts, found if isinstance(found, Question) else None)
 
     def students(self) -> list[str]:
         ranks = self.comparison.ranks
@@ -115,7 +115,7 @@ def _mark(mark: ManualMark | None) -> Json | None:
 
 
 @lru_cache(maxsize=16)
-def _compare(texts: tuple[str, ...], question: Question | None) -> Comparison:
+def compare(texts: tuple[str, ...], question: Question | None) -> Comparison:
     """Code is not searched for copies, since right code looks much alike."""
     ranks = {texts[place]: rank for rank, place in enumerate(similar_order(texts))}
     if not question:

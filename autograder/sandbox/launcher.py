@@ -20,6 +20,8 @@ NUMBER = struct.Struct("<i")
 START = 0
 # All that student code can see of the grader's environment.
 PASSED_ON = "HOME LD_LIBRARY_PATH MPLCONFIGDIR OPENBLAS_CORETYPE OPENBLAS_L2_SIZE PYTHONPATH"
+# Otherwise glibc gives each freed array's pages back, and the next array faults them in again.
+REUSE_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**22), "MALLOC_TRIM_THRESHOLD_": str(2**24)}
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,12 @@ class Forking:
         self.setup = setup
         self.control, theirs = socket.socketpair()
         environment = {name: os.environ[name] for name in PASSED_ON.split() if name in os.environ}
-        environment |= {**ONE_THREAD, "PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
+        environment |= {
+            **ONE_THREAD,
+            **REUSE_MEMORY,
+            "PYTHONHASHSEED": "0",
+            "MALLOC_ARENA_MAX": "1",
+        }
         environment |= {"TMPDIR": str(setup.scratch), "IPYTHONDIR": f"{setup.home}/ipython"}
         arguments = [str(theirs.fileno()), json.dumps(asdict(setup))]
         with theirs:

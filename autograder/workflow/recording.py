@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from autograder.formats.ids import label
-from autograder.intake.identify import open_upload
+from autograder.intake.identify import notebook_in
 from autograder.records.history import History
 from autograder.records.notes import Kind
 from autograder.records.submissions import STAFF, Submission
@@ -21,7 +21,7 @@ def record(term: Term, arrival: Arrival) -> list[str]:
         ]
     new, choice = arrival.submission, arrival.choice
     if choice.upload and choice.digest and not term.course.kept(choice.digest).exists():
-        new = replace(new, file_digest=term.course.keep(open_upload(choice.upload).content))
+        new = replace(new, file_digest=term.course.keep(notebook_in(choice.upload, choice.digest)))
     new = replace(new, members=arrival.sender.enroll(arrival.lesson, arrival.feedback_name))
     history = arrival.sender.history(arrival.lesson) if new.group else _histories(term, new)[0]
     if arrival.source == STAFF:

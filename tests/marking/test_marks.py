@@ -8,10 +8,12 @@ from contextlib import closing
 import pytest
 from bs4 import BeautifulSoup
 
+from autograder.authoring.material import shipped
 from autograder.course.folder import Course
 from autograder.marking.changes import Refusal
+from autograder.marking.listing import compare
 from tests.marking.page import OTHER_QUESTION, QUESTION, marking, photo
-from tests.support import LESSON, WRONG_SLOPE, Homework, feedback
+from tests.support import LESSON, WRONG_SLOPE, Homework, feedback, lesson
 from tests.term.files import canvas
 
 NAME = f"{LESSON}.ipynb"
@@ -215,6 +217,19 @@ def test_identical_answers_stack_and_copies_are_only_pointed_out(staff):
     repeats = {id: x["repeats"].get("student") for id, x in entries.items() if x["repeats"]}
     assert repeats == {"b": entries["f"]["student"], "f": entries["b"]["student"], "g": None}
     assert {points(staff, id) for id in "bfg"} == {None}
+
+
+def test_the_simulated_class_s_copies_are_found_and_no_others():
+    """The labels are a model's."""
+    samples = json.loads(shipped().written_answers(LESSON).read_bytes())["answers"]
+    for question in lesson().questions:
+        own = samples[question.id]
+        found = compare(tuple(sorted({x["text"] for x in own})), question)
+        copies = [x for x in own if x["copy_of"] is not None]
+        originals = [own[x["copy_of"]] for x in copies if x["copy_of"] != "model"]
+        assert {*found.like_the_model, *found.like_another} == {
+            x["text"] for x in copies + originals
+        }
 
 
 def test_feedback_on_an_override_keeps_the_failed_tests(staff):
