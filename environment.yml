@@ -17,6 +17,7 @@ dependencies:
   - distributed>=2024.8
   - hypothesis>=6.100,<7
   - nbval>=0.11,<0.12
+  - pandas>=2.2,<4
   - pytest>=8.2,<10
   - pytest-xdist>=3.6,<4
   - scikit-learn>=1.5,<2

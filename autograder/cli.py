@@ -60,6 +60,7 @@ main = Linlab(
         students.late,
         grading.export,
         grading.gradescope,
+        course.quiz,
         course.build,
         viewing.site,
     ],

@@ -1,16 +1,27 @@
 """A lesson as the grader sees it: the handout's cells, and what in them earns points."""
 
-import ast
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 from autograder.rubric import MarkingGuide, read_guide
-from autograder.runner import ANSWER_SUFFIX, Cell, Handout, Json, cells_of
+from autograder.runner import (
+    ANSWER_SUFFIX,
+    FUNCTION,
+    KINDS,
+    Cell,
+    Concept,
+    Handout,
+    Json,
+    Kind,
+    cells_of,
+)
 
+SOLUTION_START, SOLUTION_END = "### BEGIN SOLUTION", "### END SOLUTION"
 CODE_STUB = "# Write your code here, in place of the next line.\nraise NotImplementedError"
+# Of the cell that gives the points and the due date, which the grader passes over.
+NOTICE_ID = "points-and-due-date"
 TITLE = re.compile(r"^(#{1,3}) +(.+)$", re.MULTILINE)
 
 
@@ -20,6 +31,13 @@ class Exercise:
     points: float
     section: str
     off_limits: tuple[str, ...]
+    prompt: str = ""
+    kind: Kind = FUNCTION
+    # Whether an answer that changes its inputs loses a test.
+    keep_inputs: bool = True
+    concept: Concept | None = None
+    # For a variable, the known wrong values with their diagnoses. They stay out of the bundle.
+    wrong_values: tuple[Json, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -30,6 +48,7 @@ class Question:
     title: str
     prompt: str
     guide: MarkingGuide
+    is_code: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,7 +59,7 @@ class Lesson:
 
     @cached_property
     def cells(self) -> list[Cell]:
-        return cells_of(self.handout)
+        return [cell for cell in cells_of(self.handout) if cell.id != NOTICE_ID]
 
     @cached_property
     def given(self) -> Handout:
@@ -61,6 +80,20 @@ class Lesson:
         first = TITLE.search(self.cells[0].source)
         return first[2] if first else self.id
 
+    @property
+    def options(self) -> Json:
+        """What stands under `linlab:` in its front matter."""
+        return dict(self.solved["metadata"].get("linlab", {}))
+
+    @property
+    def packages(self) -> list[str]:
+        return list(self.options.get("packages", []))
+
+    @property
+    def sources(self) -> list[str]:
+        """The lessons whose hidden tests and examples it uses: for a homework, its parts'."""
+        return list(self.options.get("sources", [self.id]))
+
     @cached_property
     def items(self) -> list[Exercise | Question]:
         items: list[Exercise | Question] = []
@@ -69,10 +102,10 @@ class Lesson:
             metadata = cell.saved["metadata"]
             if "question" in metadata:
                 place = headings["##"], headings["###"] or cell.grade_id
-                texts = above.source, read_guide(cell.source)
-                items.append(Question(cell.grade_id, metadata["points"], *place, *texts))
+                about = cell.grade_id, metadata["points"], *place, above.source, _guide(cell)
+                items.append(Question(*about, is_code=cell.kind == "code"))
             elif cell.grade_id.endswith(ANSWER_SUFFIX):
-                items.append(self._exercise(cell, metadata, headings["##"]))
+                items.append(self._exercise(cell, headings["##"], above.source))
             elif cell.kind == "markdown":
                 headings.update(TITLE.findall(cell.source))
         return items
@@ -88,16 +121,34 @@ class Lesson:
     def item(self, id: str) -> Exercise | Question:
         return next(item for item in self.items if item.id == id)
 
-    def _exercise(self, cell: Cell, metadata: dict[str, Any], section: str) -> Exercise:
-        function = last_function(cell.source)
-        everywhere = self.solved["metadata"].get("linlab", {}).get("off_limits", [])
-        off_limits = (*everywhere, *metadata.get("off_limits", []))
-        return Exercise(function.name, metadata["points"], section, off_limits)
+    def _exercise(self, cell: Cell, section: str, prompt: str) -> Exercise:
+        metadata = cell.saved["metadata"]
+        return Exercise(
+            cell.grade_id.removesuffix(ANSWER_SUFFIX),
+            metadata["points"],
+            section,
+            (*self.options.get("off_limits", []), *metadata.get("off_limits", [])),
+            prompt,
+            KINDS[cell.task_kind or FUNCTION.name],
+            metadata.get("keep_inputs", True),
+            Concept.from_plain(metadata["concept"]["shown"]) if "concept" in metadata else None,
+            tuple(metadata.get("wrong_values", [])),
+        )
 
 
-def last_function(source: str) -> ast.FunctionDef:
-    """The function that an answer's source is about. Helpers come before it."""
-    return [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)][-1]
+def _guide(cell: Cell) -> MarkingGuide:
+    """A code cell has its rubric in its metadata."""
+    if cell.kind != "code":
+        return read_guide(cell.source)
+    lines = "".join(f"\n- {line}" for line in cell.saved["metadata"].get("rubric", []))
+    model = f"```python\n{without_markers(cell.source)}\n```"
+    return replace(read_guide(f"Rubric\n{lines}"), model_answer=model)
+
+
+def without_markers(source: str) -> str:
+    """A solution as a student would have typed it."""
+    markers = (SOLUTION_START, SOLUTION_END)
+    return "\n".join(line for line in source.split("\n") if line.strip() not in markers)
 
 
 def names_lesson(key: str, lesson: str) -> bool:

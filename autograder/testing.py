@@ -5,6 +5,7 @@ hidden input, an expected value or anything that the student's code returned, be
 that the test has checked.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -69,17 +70,60 @@ def as_function(value: Any, what: str = "The result") -> Callable[..., Any]:
     return value
 
 
+def require_same_table(
+    value: Any, expected: Any, any_order: bool = False, what: str = "The result"
+) -> None:
+    """`value` is a pandas table with the labels, gaps and nearly the values of `expected`.
+
+    Its columns may come in any order. With `any_order`, so may its rows, which go by their labels.
+    """
+    __tracebackhide__ = True
+    import pandas
+
+    require(isinstance(value, type(expected)), f"{what} was not a `{type(expected).__name__}`.")
+    ours, theirs = (x if x.ndim == 2 else x.to_frame("only") for x in (expected, value))
+    require(Counter(theirs.columns) == Counter(ours.columns), f"{what} had the wrong columns.")
+    require(Counter(theirs.index) == Counter(ours.index), f"{what} had the wrong rows.")
+    if any_order:
+        ours, theirs = (table.sort_index(kind="stable") for table in (ours, theirs))
+    require(list(theirs.index) == list(ours.index), f"{what} had its rows in the wrong order.")
+    for label in ours.columns:
+        wanted, given = ours[label], theirs[label]
+        if pandas.api.types.is_datetime64_any_dtype(wanted):
+            given = pandas.to_datetime(given, errors="coerce")
+        known = wanted.notna().to_numpy()
+        require((given.notna().to_numpy() == known).all(), f"{what} had gaps in the wrong places.")
+        if pandas.api.types.is_numeric_dtype(wanted):
+            require_close(given[known].tolist(), wanted[known].tolist(), what=what)
+        else:
+            require(list(given[known]) == list(wanted[known]), f"{what} had the wrong value.")
+
+
 def require_close(
     value: Any, expected: ArrayLike, tolerance: ArrayLike = 1e-9, what: str = "The result"
 ) -> None:
     """`value` has the shape of `expected`, and each entry is within `tolerance` of it.
 
     One number is a share of the largest expected entry. An array gives each entry's own margin.
+    It must have `nan` just where `expected` does.
     """
     __tracebackhide__ = True
     target = np.asarray(expected, dtype=float)
+    if (gaps := np.isnan(target)).any():
+        value, target = _without_gaps(value, gaps, what), np.where(gaps, 0, target)
     margin = np.asarray(tolerance, dtype=float)
     if margin.ndim == 0:
         margin = margin * (np.abs(target).max(initial=0) or 1)
     error = np.abs(as_array(value, target.shape, what) - target)
     require((error <= margin).all(), f"{what} had the wrong value.")
+
+
+def _without_gaps(value: Any, gaps: NDArray[np.bool_], what: str) -> Any:
+    __tracebackhide__ = True
+    try:
+        found = np.isnan(np.asarray(value, dtype=float))
+    except (TypeError, ValueError):
+        return value
+    require(found.shape == gaps.shape, f"{what} had the wrong shape.")
+    require((found == gaps).all(), f"{what} did not have `nan` in the right places.")
+    return np.where(gaps, 0, np.asarray(value, dtype=float))

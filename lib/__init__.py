@@ -1,5 +1,5 @@
 """What the lessons import: data, figures and the self-check."""
 
-from lib.selfcheck.commands import check, hand_in, hint, ready
+from lib.selfcheck.commands import check, fresh, hand_in, hint, ready
 
-__all__ = ["check", "hand_in", "hint", "ready"]
+__all__ = ["check", "fresh", "hand_in", "hint", "ready"]

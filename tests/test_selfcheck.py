@@ -61,7 +61,7 @@ def test_check_names_the_blank_function_that_an_answer_waits_for(cell):
 
 def test_check_takes_a_lambda_and_explains_what_it_cannot_take(cell):
     assert "✓" in cell("fit_slope = lambda x, y: x @ y / (x @ x)\ncheck(fit_slope)")
-    for mistake in ["check('fit_slope')", "check(2.07)", "hint(len)"]:
+    for mistake in ["check('fit_slop')", "check(2.07)", "hint(len)"]:
         assert "by its name alone" in cell(mistake)
 
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.authoring.source import without_markers
+from autograder.authoring.tasks import answer_statement
 from autograder.errors import LinlabError
-from autograder.lesson import Lesson, last_function
-from autograder.runner import ANSWER_SUFFIX, Json, cells_of, dig
+from autograder.lesson import Lesson, without_markers
+from autograder.runner import ANSWER_SUFFIX, Json, cells_of, dig, split_cell
 
 ENTRY = re.compile(r"^# %% (\w*):? *(.*\n(?:#(?! %%).*\n)*)((?:(?!# %%).*\n)*)", re.MULTILINE)
 
@@ -23,6 +23,10 @@ class Known:
     source: str
     where: str
 
+    def notebook(self, lesson: Lesson) -> bytes:
+        """Return the solved notebook, with this answer in place of the solution."""
+        return filled_in(lesson.solved, {self.exercise: self.source})
+
 
 def read_catalogue(path: Path, lesson: Lesson) -> list[Known]:
     """Answers to exercises that the lesson has dropped are passed over."""
@@ -34,13 +38,24 @@ def read_catalogue(path: Path, lesson: Lesson) -> list[Known]:
         if kind not in ("right", "wrong"):
             raise LinlabError(f"{where}: start each answer with `# %% right:` or `# %% wrong:`")
         try:
-            exercise = last_function(source).name
-        except (SyntaxError, IndexError):
-            raise LinlabError(f"{where}: this answer does not define a function") from None
+            exercise = _exercise_in(source, lesson)
+        except (SyntaxError, ValueError):
+            raise LinlabError(
+                f"{where}: this answer defines no function, class or variable"
+            ) from None
         sentence = " ".join(comment.replace("\n#", " ").split())
         entries.append(Known(exercise, kind == "right", sentence, source.strip(), where))
+    if not entries and re.search(r"^(def |class |\w+ = )", text, re.MULTILINE):
+        raise LinlabError(f"{path}: start each answer with `# %% right:` or `# %% wrong:`")
     names = {exercise.id for exercise in lesson.exercises}
     return [known for known in entries if known.exercise in names]
+
+
+def _exercise_in(source: str, lesson: Lesson) -> str:
+    """The last of the lesson's exercises that the source defines, or else its last name."""
+    names = [x for each in split_cell(source).statements for x in sorted(each.binds)]
+    last = answer_statement(source)[0]
+    return next((name for name in reversed(names) if name in lesson.given.exercises), last)
 
 
 def solutions_of(lesson: Lesson) -> list[Known]:

@@ -48,8 +48,8 @@ def settle_outputs(fresh: Json, previous: Json | None) -> None:
     old = {cell["id"]: cell.get("outputs") for cell in previous["cells"]} if previous else {}
     for cell in fresh["cells"]:
         outputs = cell.get("outputs", [])
-        if cell["source"].startswith("hand_in("):  # It names a folder on the author's machine.
-            outputs.clear()
+        if re.search(r"^hand_in\(", cell["source"], re.MULTILINE):
+            outputs.clear()  # It names a folder on the author's machine.
         for place, before in enumerate((old.get(cell["id"]) or [])[: len(outputs)]):
             if VARIES in tags(cell) or "image/png" in outputs[place].get("data", {}):
                 outputs[place] = before

@@ -1,10 +1,14 @@
 """Where a course's files lie: the same in this repository, in the wheel and in a course folder."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
+from autograder.course.folder import SETTINGS
+from autograder.course.settings import LessonPolicy, load_settings
 from autograder.errors import LinlabError
 from autograder.files import read_tree
 from autograder.lesson import names_lesson
@@ -18,8 +22,27 @@ class Material:
     root: Path
 
     @property
-    def lessons(self) -> list[str]:
+    def authored(self) -> list[str]:
+        """The lessons that have a source of their own."""
         return sorted(path.stem for path in self.root.glob("solutions/[0-9]*.md"))
+
+    @cached_property
+    def homework(self) -> dict[str, LessonPolicy]:
+        """The lessons that course.toml puts together from parts."""
+        policies = load_settings(self.root / SETTINGS).lessons
+        return {name: policy for name, policy in policies.items() if policy.parts}
+
+    @property
+    def lessons(self) -> list[str]:
+        return [*self.authored, *sorted(self.homework)]
+
+    def short_name(self, lesson: str) -> str:
+        return lesson if lesson in self.homework else lesson.partition("_")[0]
+
+    def origin(self, lesson: str) -> str:
+        """Where its author should look, for messages."""
+        is_homework = lesson in self.homework
+        return f"{SETTINGS}'s `lessons.{lesson}`" if is_homework else str(self.source(lesson))
 
     @property
     def tests(self) -> Path:
@@ -47,11 +70,21 @@ class Material:
     def key(self, lesson: str) -> Path:
         return self.examples(lesson).with_suffix(".json")
 
-    def lib(self, lessons: list[str]) -> dict[str, bytes]:
-        """The files of `lib`, with the examples of these lessons only."""
-        others = tuple(f"examples/{lesson}." for lesson in self.lessons if lesson not in lessons)
+    def lib(self, lessons: Sequence[str], sources: Sequence[str] = ()) -> dict[str, bytes]:
+        """The files of `lib`, with the examples of these lessons only.
+
+        A homework also needs the examples of its `sources`. Once it is built, its key names them.
+        """
         tree = read_tree(self.root / "lib")
-        return {name: content for name, content in tree.items() if not name.startswith(others)}
+        keys = (json.loads(tree.get(f"examples/{x}.json", "{}")) for x in lessons)
+        borrowed = {*sources, *(x for key in keys for x in key.get("sources", []))}
+        known = {*self.lessons, *(path.stem for path in self.root.glob("lib/examples/*.handout"))}
+        others = tuple(f"examples/{lesson}." for lesson in known.difference(lessons))
+        return {
+            name: content
+            for name, content in tree.items()
+            if not name.startswith(others) or name in {f"examples/{x}.py" for x in borrowed}
+        }
 
 
 def shipped() -> Material:
@@ -66,7 +99,7 @@ def shipped() -> Material:
 def editable() -> Material:
     """The course folder or checkout that the command runs in."""
     for folder in (Path.cwd(), *Path.cwd().parents):
-        if (folder / "lib").is_dir() and Material(folder).lessons:
+        if (folder / "lib").is_dir() and Material(folder).authored:
             return Material(folder)
     raise LinlabError("There are no lessons here. Go into a course folder: see `linlab init`.")
 

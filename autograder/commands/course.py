@@ -66,8 +66,8 @@ def init(folder: Path) -> None:
 def release(lessons: tuple[str, ...], force: bool) -> None:
     """Pack lessons into a zip for students.
 
-    LESSON is a number such as 02, or a full name. The default is all of them. Work is graded
-    against a lesson as it was released.
+    LESSON is a number such as 02, a full name, or a homework in course.toml. The default is all
+    of them. Work is graded against a lesson as it was released.
     """
     from autograder.authoring.material import Material, find_lessons
     from autograder.course.folder import current_course
@@ -104,8 +104,44 @@ def build(lessons: tuple[str, ...], seeds: int) -> None:
     names = find_lessons(lessons, material.lessons)
     pool = ThreadPoolExecutor(cores())
     try:
-        for lesson in pool.map(lambda name: build(material, name, seeds), names):
-            points = sum(item.points for item in lesson.items)
-            click.echo(f"{lesson.id}: sound, and worth {points:g} points")
+        # A homework is made from lessons that are built already.
+        for is_homework in (False, True):
+            batch = [name for name in names if (name in material.homework) == is_homework]
+            mapped = map if is_homework else pool.map
+            for lesson in mapped(lambda name: build(material, name, seeds), batch):
+                points = sum(item.points for item in lesson.items)
+                click.echo(f"{lesson.id}: sound, and worth {points:g} points")
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@click.command()
+@click.argument("lessons", metavar="LESSON...", nargs=-1, required=True)
+@click.option(
+    "--versions",
+    default=4,
+    type=click.IntRange(1, 500),
+    help="How many.  [default: 4]",
+    metavar="N",
+)
+def quiz(lessons: tuple[str, ...], versions: int) -> None:
+    """Write quiz sheets to print, from the lessons' concept questions.
+
+    Each version has its own numbers, and its own order of questions and options. The same course
+    and lessons always give the same sheets. Print them from a browser.
+    """
+    from autograder.authoring.build import build, built_lesson, is_stale
+    from autograder.authoring.material import Material, find_lessons
+    from autograder.course.folder import current_course
+    from autograder.files import write
+    from autograder.viewing.quiz import quiz_pages
+
+    course = current_course()
+    material = Material(course.root)
+    names = find_lessons(lessons, material.lessons)
+    built = [(build if is_stale(material, x) else built_lesson)(material, x) for x in names]
+    folder = course.root / "quizzes" / "-".join(map(material.short_name, names))
+    for file, page in quiz_pages(built, versions, course.seed, course.settings.title).items():
+        write(folder / file, page)
+    click.echo(f"Print {os.path.relpath(folder / 'sheets.html')}, which has all the versions.")
+    click.echo(f"The key for staff is {os.path.relpath(folder / 'key.html')}.")

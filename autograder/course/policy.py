@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from autograder.course.settings import Settings
-from autograder.formats.dates import whole_minute
+from autograder.formats.dates import spelled, whole_minute
 from autograder.formats.text import counted
 from autograder.outcome import Lateness, LessonResult
 from autograder.people import Person
@@ -114,13 +114,9 @@ def _by_time(submitted: datetime, due: datetime, settings: Settings) -> tuple[in
     if submitted <= due:
         return 0, ""
     came, wanted = (moment.astimezone(settings.time_zone) for moment in (submitted, due))
-    facts = f"This was due on {_spelled(wanted)} and handed in on {_spelled(came)}"
+    facts = f"This was due on {spelled(wanted)} and handed in on {spelled(came)}"
     if submitted <= due + settings.grace:
         return 0, f"{facts}, within the grace period."
     # Local times subtract by the wall clock, so the night the clocks change adds no day.
     days = max(1, math.ceil((came - wanted - settings.grace) / DAY))
     return days, f"{facts}, which counts as {counted(days, 'day')} late."
-
-
-def _spelled(moment: datetime) -> str:
-    return f"{moment.day} {moment:%B %Y at %H:%M %Z}"

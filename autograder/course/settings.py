@@ -1,7 +1,8 @@
 """The course's policy, from course.toml."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,6 +31,10 @@ class LessonPolicy:
     # The title or id of its column in the LMS's gradebook, and what that is out of.
     column: str = ""
     out_of: float = 0
+    # For a homework: the lessons and tasks that it is made from, and any other points for them.
+    parts: tuple[str, ...] = ()
+    points: Mapping[str, float] = field(default_factory=dict)
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -108,7 +113,7 @@ def load_settings(path: Path) -> Settings:
         penalty_by=late.choice("penalty_by", ("linlab", "lms")),
         days_if_unknown=late.count("days_if_unknown") if "days_if_unknown" in late else None,
         drop_lowest=top.count("drop_lowest"),
-        lessons={key: _lesson(lessons.table(key), zone) for key in lessons},
+        lessons={key: _lesson(key, lessons.table(key), zone) for key in lessons},
         extensions={key.casefold(): _extensions(students.table(key), zone) for key in students},
     )
 
@@ -136,12 +141,34 @@ def _limits(table: Fields) -> Limits:
     return Limits(**chosen)
 
 
-def _lesson(table: Fields, zone: ZoneInfo) -> LessonPolicy:
-    table.only("due", "weight", "column", "out_of")
+def _lesson(name: str, table: Fields, zone: ZoneInfo) -> LessonPolicy:
+    table.only("due", "weight", "column", "out_of", "parts", "points", "title")
     due = table.moment("due", zone) if "due" in table else None
     is_id = type(table.values.get("column")) is int
     column = str(table.values["column"]) if is_id else table.text("column", "")
-    return LessonPolicy(due, table.number("weight", 1), column, table.number("out_of", 0))
+    usual = LessonPolicy(due, table.number("weight", 1), column, table.number("out_of", 0))
+    if "parts" in table:
+        return _homework(name, table, usual)
+    for key in {"points", "title"} & set(table):
+        raise table.mistake(key, "is only for a homework, which has `parts`.")
+    return usual
+
+
+def _homework(name: str, table: Fields, usual: LessonPolicy) -> LessonPolicy:
+    parts = table.values["parts"]
+    if not isinstance(parts, list) or not parts or {type(x) for x in parts} - {str, int}:
+        raise table.mistake("parts", 'should be a list, such as ["03", "k_fold_indices"].')
+    if not re.fullmatch(r"[A-Za-z][\w-]{0,49}", name, re.ASCII) or name == EVERY_LESSON:
+        raise table.mistake(
+            "parts", "needs a name such as hw1: a letter, then letters, digits, _ or -."
+        )
+    points = table.table("points")
+    return replace(
+        usual,
+        parts=tuple(str(part).strip() for part in parts),
+        points={task: points.number(task, 0) for task in points},
+        title=table.text("title", ""),
+    )
 
 
 def _extensions(table: Fields, zone: ZoneInfo) -> dict[str, Extension]:

@@ -87,3 +87,7 @@ def _check_weekday(text: str, moment: datetime) -> None:
 def whole_minute(moment: datetime) -> datetime:
     """`moment` in UTC, without seconds: some LMSs give none, and 23:59:30 meets 23:59."""
     return moment.astimezone(UTC).replace(second=0, microsecond=0)
+
+
+def spelled(moment: datetime) -> str:
+    return f"{moment.day} {moment:%B %Y at %H:%M %Z}"

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import Any, cast
 
 from autograder.lesson import Lesson
-from autograder.runner import Notebook, Plan, Run, Runner
+from autograder.runner import CLASS, PLOT, Notebook, Plan, Run, Runner
 from autograder.sandbox.launcher import Sandbox
 from autograder.sandbox.peer import Remote
 from autograder.sandbox.process import Process
@@ -18,10 +18,12 @@ NOT_A_FUNCTION = "Its name does not stand for a function."
 
 
 class Answer:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, keep_inputs: bool = True) -> None:
+        self.keep_inputs = keep_inputs
+        self.kind = run.notebook.handout.kinds[run.plan.exercise]
         self.run, self.function = run, run.function
         self.process = cast(Process, run.process)
-        self.calls_returned = 0
+        self.calls_returned, self.doubt = 0, ""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
@@ -31,7 +33,12 @@ class Answer:
             raise Mistake(NOT_A_FUNCTION)
         result = self.function(*args, **kwargs)
         self.calls_returned += 1
+        self.doubt = self.doubt or self.kind.doubt_on(result)
         return result
+
+    def for_tests(self) -> Any:
+        """Return what a hidden test gets as `answer`: for a variable, its value."""
+        return self() if self.kind.is_value else self
 
     @property
     def seconds_used(self) -> float:
@@ -41,12 +48,13 @@ class Answer:
     @property
     def change(self) -> str:
         """A sentence on the first input that was changed in any call so far, or ""."""
-        if not self.process.first_change:
+        if not self.process.first_change or not self.keep_inputs:
             return ""
         number, place = self.process.first_change
-        if number != self.function.number:
-            return "A function that it made changed its input."
         parameters = self.run.notebook.handout.exercises[self.run.plan.exercise]
+        if number != self.function.number or place >= len(parameters):
+            culprit = "A method" if self.kind == CLASS else "A function that it made"
+            return f"{culprit} changed its input."
         return f"It changed its input `{parameters[place]}`."
 
 
@@ -69,7 +77,8 @@ class Runners:
         This keeps every solution out of the student's process.
         """
         sources = (step.statement.source for step in plan.steps)
-        with_ipython = plan.in_ipython or any(map(HEAVY_MODULES.search, sources))
+        draws = self.lesson.given.kinds[plan.exercise] == PLOT
+        with_ipython = plan.in_ipython or draws or any(map(HEAVY_MODULES.search, sources))
         with ExitStack() as stack:
             solutions = [self._open_solution(stack, exercise) for _, exercise in plan.stand_ins]
             launcher = self.sandbox.launcher(with_ipython)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from autograder.runner import Attempt, Notebook
+from autograder.runner import FUNCTION, Attempt, Notebook
 
 # Pairs of a name in the notebook, and the exercise whose solution takes its place.
 StandIns = Sequence[tuple[str, str]]
@@ -63,7 +63,8 @@ def _best(
     shared = list(_shared_helpers(notebook, exercise, called, graded))
     for helper, other in shared[:MAX_HELPERS_TRIED]:
         # The helper may be that other answer in all but name.
-        if _parameter_count(notebook, helper) >= len(notebook.handout.exercises[other]):
+        fits = _parameter_count(notebook, helper) >= len(notebook.handout.exercises[other])
+        if fits and notebook.handout.kinds[other] == FUNCTION:
             attempt = attempt_with([*stand_ins, (helper, other)])
             if attempt.share == 1:
                 return _with_repair_noted(attempt)
@@ -79,6 +80,8 @@ def _may_stand_in(
 
     It may not if `name` is a later exercise left blank: the student then did the work of neither.
     """
+    if not notebook.handout.kinds[name].may_stand_in:
+        return False
     order, attempt = list(notebook.handout.exercises), graded[name]
     is_blank = not attempt.run.definition and not notebook.definitions(name)
     return not is_blank or order.index(name) < order.index(caller)

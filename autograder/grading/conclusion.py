@@ -17,11 +17,15 @@ class TestedAnswer:
 
     results: list[TestResult]
     calls_returned: int
+    all_or_nothing: bool = False
+    # Why the tests may have misjudged it.
+    doubt: str = ""
 
     @property
     def share(self) -> float:
         earned = sum(result.weight for result in self.results if result.passed)
-        return earned / sum(result.weight for result in self.results)
+        share = earned / sum(result.weight for result in self.results)
+        return 0 if self.all_or_nothing and share < 1 else share
 
 
 def conclusion(exercise: Exercise, attempt: Attempt, diagnose: Callable[[], Any]) -> dict[str, Any]:
@@ -35,16 +39,17 @@ def conclusion(exercise: Exercise, attempt: Attempt, diagnose: Callable[[], Any]
         message = f"`{name}` passed every test.{aside}"
         return {"status": Status.PASSED, "points": exercise.points, "message": message}
     points = round(exercise.points * attempt.share, 2)
-    if attempt.doubt:
+    if doubt := attempt.doubt or (tested and tested.doubt):
         so_far = f". As it ran here, it earns {points:g} of {exercise.points:g}" if tested else ""
-        raise GraderError(attempt.doubt + so_far)
+        raise GraderError(doubt + so_far)
     if not attempt.share and (flaw := flaw_in_form(attempt.run)):
         return {"status": Status.WRONG, "points": 0, "message": f"`{name}` {flaw}"}
     if not attempt.was_attempted:
         message = f"`{name}` was not attempted."
         return {"status": Status.NOT_ATTEMPTED, "points": 0, "message": message}
     message, misconception = _explain(name, attempt, diagnose)
-    unit = exercise.points / sum(result.weight for result in tested.results)
+    at_stake = (x for x in tested.results if not (x.passed and tested.all_or_nothing))
+    unit = exercise.points / sum(result.weight for result in at_stake)
     losses = tuple(
         Loss(round(unit * result.weight, 2), result.reason)
         for result in tested.results
@@ -72,11 +77,13 @@ def _explain(name: str, attempt: Attempt, diagnose: Callable[[], Any]) -> tuple[
         verdict = diagnose()
     except StudentCodeAborted as also_aborted:
         return f"`{name}` {aborted or also_aborted}.", ""
-    if verdict.state != "passed":
+    if verdict.state not in ("passed", "unchecked"):
         return verdict.message, verdict.misconception
     if aborted:
         return f"`{name}` {aborted}.", ""
     failed = next(result for result in results if not result.passed)
     if error := next((result.error for result in results if result.error), ""):
         raise GraderError(f"it passes `check`, yet a hidden test raised {error} on its result")
+    if verdict.state == "unchecked":
+        return f"`{name}` does not pass this hidden test: {failed.reason}", ""
     return f"`{name}` gets the examples right, but not this hidden test: {failed.reason}", ""

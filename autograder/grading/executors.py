@@ -1,5 +1,6 @@
 """Where jobs run: on this machine's cores, or on a Dask cluster. The job is the same."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from autograder.errors import LinlabError
 from autograder.grading.result import GradingResult, ungraded
 from autograder.grading.spec import GradingSpec
 from autograder.grading.worker_pool import WORKERS, cores, grade_notebook
+from autograder.packages import lacking
 
 SECONDS_TO_CONNECT = 10
 # How many jobs are sent to a cluster at once. Workers may join later, so there are always some to
@@ -42,11 +44,14 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     except (OSError, ValueError):
         raise LinlabError(f"No Dask scheduler answers at {address}.") from None
     specs: dict[Any, Any] = {}
+    first_use = threading.Lock()
 
     def grade(spec: GradingSpec, content: bytes) -> GradingResult:
-        if spec.key not in specs:
-            # As a task, not as scattered data, so that it survives the loss of every worker.
-            specs[spec.key] = client.submit(lambda: spec, pure=False)
+        with first_use:
+            if spec.key not in specs:
+                _install(client, spec.lesson.packages)
+                # As a task, not as scattered data, so that it survives the loss of every worker.
+                specs[spec.key] = client.submit(lambda: spec, pure=False)
         job = client.submit(grade_notebook, specs[spec.key], content, pure=False)
         try:
             result: GradingResult = job.result()
@@ -61,3 +66,16 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     with client:
         threads = sum(client.nthreads().values())
         yield Executor(grade, min(max(2 * threads, MIN_JOBS), MAX_JOBS))
+
+
+def _install(client: Any, packages: list[str]) -> None:
+    """If a worker lacks a lesson's packages, Dask installs them on all, also those that join."""
+    from distributed import PipInstall
+
+    if packages and any(client.run(lacking, packages).values()):
+        try:
+            client.register_plugin(PipInstall(packages))
+        except Exception as error:
+            raise LinlabError(
+                f"The cluster could not install {', '.join(packages)}: {error}"
+            ) from None

@@ -8,6 +8,7 @@ from typing import Any
 
 from autograder.grading.answer import Answer, Runners
 from autograder.grading.charging import StandIns, charge_once
+from autograder.grading.concepts import concept_conclusion, judged
 from autograder.grading.conclusion import TestedAnswer, conclusion
 from autograder.grading.suite import Suite
 from autograder.lesson import Exercise, Lesson, Question
@@ -50,7 +51,14 @@ class Grader:
     def share(self, work: Work, name: str) -> float:
         return self.runners.of(work.notebook).best(name, self._test).share
 
-    def on_examples(self, action: str, runner: Runner, plan: Plan) -> Any:
+    def changes_inputs(self, work: Work, name: str) -> bool:
+        """Whether the answer changes an input that the hidden tests give it."""
+        runner = self.runners.of(work.notebook)
+        with runner.run(runner.first_plan(name)) as run:
+            self.suite.run(name, answer := Answer(run))
+            return bool(answer.change)
+
+    def on_examples(self, action: str, runner: Runner, plan: Plan, *more: Any) -> Any:
         """Run `lib.selfcheck`'s `observe` or `diagnose` on an answer.
 
         The answer gets a new process. One that has seen hidden inputs could return them, and the
@@ -61,7 +69,7 @@ class Grader:
                 raise GraderError(run.doubt)
             answer = Answer(run)
             answer.process.mirrors_changes = True
-            outcome = getattr(self.selfcheck, action)(answer, self.lesson.id, plan.exercise)
+            outcome = getattr(self.selfcheck, action)(answer, self.lesson.id, plan.exercise, *more)
             if lacking := answer.process.first_error_among(LACKING_HERE):
                 raise GraderError(f"it needs something that the grader does not have ({lacking})")
             return outcome
@@ -85,15 +93,30 @@ class Grader:
         source = work.source(name, attempt.run.definition)
         mark = partial(Mark, name, max_points=exercise.points, answer=source)
         diagnose = partial(self.on_examples, "diagnose", runner, attempt.run.plan)
+        if exercise.wrong_values:
+            diagnose = partial(diagnose, exercise.wrong_values)
         try:
+            # A value is easily written so that no code assigns it, as in `share = 68%`.
+            is_unset = exercise.kind.is_value and not work.notebook.definitions(name)
+            if is_unset and not attempt.share and (typed := work.text_at(name)):
+                mark = partial(mark, answer=typed)
+                raise GraderError("something is written there, but it gives that name no value")
+            if exercise.concept:
+                return mark(**concept_conclusion(exercise, attempt))
             return mark(**conclusion(exercise, attempt, diagnose))
         except GraderError as error:
             message = f"`{name}` could not be graded: {error}."
             return mark(Status.NEEDS_ATTENTION, None, message=message)
 
-    def _test(self, run: Run) -> tuple[float, TestedAnswer]:
-        answer = Answer(run)
-        tested = TestedAnswer(self.suite.run(run.plan.exercise, answer), answer.calls_returned)
+    def _test(self, run: Run) -> tuple[float, Any]:
+        exercise = self.exercises[run.plan.exercise]
+        answer = Answer(run, exercise.keep_inputs)
+        if exercise.concept:
+            return judged(exercise.concept, answer)
+        results = self.suite.run(exercise.id, answer)
+        tested = TestedAnswer(
+            results, answer.calls_returned, exercise.kind.is_supplied, answer.doubt
+        )
         return tested.share, tested
 
     def _require_sound_tests(self, name: str) -> None:
@@ -104,6 +127,8 @@ class Grader:
             raise GraderError(self.test_faults[name])
 
     def _test_fault(self, name: str) -> str:
+        if self.exercises[name].concept:
+            return ""
         if self.suite.error or not self.suite.items[name]:
             return f"its hidden tests did not load ({self.suite.error or 'there are none'})"
         try:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autograder.files import write_tree
 from autograder.grading.spec import GradingSpec
+from autograder.packages import modules_of
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.launcher import Sandbox, Setup
 
@@ -15,7 +16,8 @@ def open_sandbox(spec: GradingSpec) -> Sandbox:
     """Lay out `lib` in a new folder, and start the warm parent on it, which will remove it."""
     home = Path(tempfile.mkdtemp(prefix="linlab-"))
     try:
-        setup = Setup(str(home), spec.limits, spec.confinement, spec.private)
+        modules = modules_of(spec.lesson.packages)
+        setup = Setup(str(home), spec.limits, spec.confinement, spec.private, modules)
         write_tree(setup.lib_home / "lib", spec.lib)
         if spec.confinement == Confinement.OTHER_USER:
             home.chmod(0o711)

@@ -28,9 +28,9 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.fixture
 def answer(request: pytest.FixtureRequest) -> Iterator[Any]:
-    """The student's function for the test's exercise."""
+    """The student's function, class or value for the test's exercise."""
     if ANSWER in request.config.stash:
-        yield request.config.stash[ANSWER]
+        yield request.config.stash[ANSWER].for_tests()
     else:
         from autograder.grading.standalone import answer_for
 
@@ -55,6 +55,7 @@ def rng(request: pytest.FixtureRequest) -> Any:
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     if not item.get_closest_marker("exercise"):
         return (yield)
+    from autograder.grading.answer import Answer
     from autograder.runner import StudentCodeAborted
 
     try:
@@ -63,6 +64,6 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
         raise AssertionError(f"The answer {aborted}.") from None
     answer: Any = getattr(item, "funcargs", {}).get("answer")
     # The grader charges this once per exercise. Plain pytest shows it wherever it happens.
-    if getattr(answer, "change", "") and ANSWER not in item.config.stash:
+    if isinstance(answer, Answer) and answer.change and ANSWER not in item.config.stash:
         raise AssertionError(answer.change)
     return None

@@ -37,7 +37,7 @@ def _run_all(
 ) -> str | None:
     process = Process(launcher)
     try:
-        process.command("begin", True, [], [], packed(files), [], True)
+        process.command("begin", True, {}, [], packed(files), [], True)
         for cell, source in sources.items():
             process.allow(launcher.setup.limits.notebook_seconds)
             try:

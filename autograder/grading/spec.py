@@ -52,7 +52,7 @@ def course_spec(
     """The lesson and `lib` as they were released, with the hidden tests as they are now."""
     return GradingSpec(
         course.lessons[lesson],
-        tests_for(lesson, course.root / "solutions" / "tests"),
+        tests_for(course.lessons[lesson], course.root / "solutions" / "tests"),
         read_tree(course.solved(lesson).parent / "lib"),
         course.seed,
         course.settings.limits,
@@ -62,11 +62,12 @@ def course_spec(
     )
 
 
-def tests_for(lesson: str, folder: Path) -> dict[str, bytes]:
+def tests_for(lesson: Lesson, folder: Path) -> dict[str, bytes]:
+    own = [f"test_{source}.py" for source in lesson.sources]
     return {
         path.name: path.read_bytes()
         for path in sorted(folder.glob("*.*"))
-        if path.name == f"test_{lesson}.py" or not path.name.startswith(("test_", "."))
+        if path.name in own or not path.name.startswith(("test_", "."))
     }
 
 

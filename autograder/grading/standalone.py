@@ -1,7 +1,8 @@
 """Hidden tests under plain pytest: `pytest solutions/tests/test_NN_name.py --notebook FILE`."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,14 +20,14 @@ from autograder.repair.notebook import Unusable, read_notebook
 from autograder.runner import Notebook, Run, Runner, files_beside, flaw_in_form
 from autograder.sandbox.confinement import Confinement
 
-SESSIONS = pytest.StashKey[dict[Path, tuple[Runner, dict[str, Run]]]]()
+SESSIONS = pytest.StashKey[dict[Path, tuple[Lesson, Runner, dict[str, Run]]]]()
 
 
-def answer_for(request: pytest.FixtureRequest) -> Iterator[Callable[..., Any]]:
+def answer_for(request: pytest.FixtureRequest) -> Iterator[Any]:
     sessions = request.config.stash.setdefault(SESSIONS, {})
     if request.path not in sessions:
-        sessions[request.path] = _open(request), {}
-    runner, runs = sessions[request.path]
+        sessions[request.path] = *_open(request), {}
+    lesson, runner, runs = sessions[request.path]
     name = request.node.get_closest_marker("exercise").args[0]
     if name not in runner.notebook.handout.exercises:
         pytest.skip(f"the lesson has no exercise `{name}`")
@@ -36,10 +37,12 @@ def answer_for(request: pytest.FixtureRequest) -> Iterator[Callable[..., Any]]:
     best = runs[name]
     if not best.definition:
         flaw = flaw_in_form(best) or "was not attempted"
-        yield lambda *given: pytest.fail(f"`{name}` {flaw}", pytrace=False)
+        fail = partial(pytest.fail, f"`{name}` {flaw}", pytrace=False)
+        yield fail() if runner.notebook.handout.kinds[name].is_value else lambda *given: fail()
         return
     with runner.run(best.plan) as run:
-        yield Answer(run)
+        keep_inputs = next(each.keep_inputs for each in lesson.exercises if each.id == name)
+        yield Answer(run, keep_inputs).for_tests()
 
 
 def seed_for(request: pytest.FixtureRequest) -> str:
@@ -47,7 +50,7 @@ def seed_for(request: pytest.FixtureRequest) -> str:
     return str(request.config.getoption("--course-seed") or (course.seed if course else 0))
 
 
-def _open(request: pytest.FixtureRequest) -> Runner:
+def _open(request: pytest.FixtureRequest) -> tuple[Lesson, Runner]:
     root, name = request.path.parents[2], request.path.stem.removeprefix("test_")
     handout, solved = (root / folder / f"{name}.ipynb" for folder in ("notebooks", "solutions"))
     notebook = request.config.getoption("--notebook") or solved
@@ -67,4 +70,4 @@ def _open(request: pytest.FixtureRequest) -> Runner:
     )
     sandbox = open_sandbox(spec)
     request.config.add_cleanup(sandbox.close)
-    return Runners(lesson, sandbox).of(Notebook(file.cells, lesson.given, helpers))
+    return lesson, Runners(lesson, sandbox).of(Notebook(file.cells, lesson.given, helpers))

@@ -41,8 +41,8 @@ class TestResult:
 
 
 class Suite:
-    def __init__(self, path: Path, seed: str, seconds: float) -> None:
-        self.path, self.seed, self.seconds = path, seed, seconds
+    def __init__(self, paths: list[Path], seed: str, seconds: float) -> None:
+        self.paths, self.seed, self.seconds = paths, seed, seconds
         self.items: dict[str, list[Any]] = defaultdict(list)
         self.error = ""
         self._raised: BaseException | None = None
@@ -52,7 +52,7 @@ class Suite:
         self._work = work
         options = [f"-pno:{name}" for name in UNUSED_PLUGINS.split()]
         options += ["-pno:warnings", "--capture=no", "--assert=plain", "--noconftest"]
-        pytest.main([str(self.path), *options], plugins=[plugin, self])
+        pytest.main([*map(str, self.paths), *options], plugins=[plugin, self])
 
     def run(self, exercise: str, answer: Answer) -> list[TestResult]:
         self.config.stash[plugin.ANSWER] = answer

@@ -60,10 +60,16 @@ class Worker:
         """The outcomes of the public examples, which the build stores for `check`."""
         return self._on_examples("observe", content, exercise)
 
+    def observe_value(self, content: bytes, exercise: str) -> Any:
+        return self._on_examples("observe_value", content, exercise)
+
+    def changes_inputs(self, content: bytes, exercise: str) -> bool:
+        return self.grader.changes_inputs(self._work(content), exercise)
+
     def check(self, content: bytes, exercise: str) -> str:
         """What `check` would object to."""
         verdict = self._on_examples("diagnose", content, exercise)
-        return "" if verdict.state == "passed" else str(verdict.message)
+        return "" if verdict.state in ("passed", "unchecked") else str(verdict.message)
 
     def _on_examples(self, action: str, content: bytes, exercise: str) -> Any:
         runner = self.grader.runners.of(self._work(content).notebook)
@@ -89,9 +95,12 @@ def main() -> None:
 
 
 def _work(spec: GradingSpec, sandbox: Sandbox, replies: IO[bytes]) -> None:
-    tests = Path(sandbox.setup.home, "tests", f"test_{spec.lesson.id}.py")
-    tests.parent.mkdir(mode=0o700)
-    write_tree(tests.parent, {tests.name: b"", **spec.tests, "pytest.ini": b"[pytest]\n"})
+    folder = Path(sandbox.setup.home, "tests")
+    folder.mkdir(mode=0o700)
+    tests = [folder / f"test_{source}.py" for source in spec.lesson.sources]
+    empty = {path.name: b"" for path in tests}
+    write_tree(folder, {**empty, **spec.tests, "pytest.ini": b"[pytest]\n"})
+    os.chdir(sandbox.setup.lib_home)  # A test finds `lib/data/...` just as the notebook does.
     # From here on the folder may be removed at any moment, and a late write would bring it back.
     sys.dont_write_bytecode = True
     requests: queue.SimpleQueue[tuple[str, tuple]] = queue.SimpleQueue()

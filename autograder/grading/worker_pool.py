@@ -13,6 +13,7 @@ from typing import Any
 from autograder.errors import LinlabError
 from autograder.grading.result import GradingResult, ungraded
 from autograder.grading.spec import GradingSpec
+from autograder.packages import require_packages
 from autograder.runner import ONE_THREAD
 from autograder.sandbox.confinement import Confinement, unavailable_reason
 from autograder.sandbox.launcher import REUSE_MEMORY
@@ -106,6 +107,7 @@ def grade_notebook(spec: GradingSpec, content: bytes) -> GradingResult:
     """The one job that every way of grading runs: the command, nbgrader, Gradescope, a cluster."""
     if spec.confinement == Confinement.FULL:
         require_confinement()
+    require_packages(spec.lesson.id, spec.lesson.packages)
     for _ in range(TRIES):
         try:
             result: GradingResult = WORKERS.ask(spec, "grade", content)

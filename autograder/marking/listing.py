@@ -118,7 +118,7 @@ def _mark(mark: ManualMark | None) -> Json | None:
 def compare(texts: tuple[str, ...], question: Question | None) -> Comparison:
     """Code is not searched for copies, since right code looks much alike."""
     ranks = {texts[place]: rank for rank, place in enumerate(similar_order(texts))}
-    if not question:
+    if not question or question.is_code:
         return Comparison(ranks, set(), {}, set())
     # Repeating the question is no sign of copying.
     asked = runs_of(question.prompt)

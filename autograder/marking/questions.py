@@ -1,8 +1,7 @@
 """A lesson's questions and rubrics, as plain data for the marking page."""
 
-from autograder.authoring.source import without_markers
 from autograder.files import digest_of
-from autograder.lesson import Lesson, Question
+from autograder.lesson import Lesson, Question, without_markers
 from autograder.marking.sheet import Sheet
 from autograder.rendering.code import python_html
 from autograder.rendering.markdown import markdown_html
@@ -41,4 +40,4 @@ def items_of(sheet: Sheet) -> list[Json]:
 def _exercise_texts(lesson: Lesson, exercise: str) -> Json:
     place = lesson.given.place_of(exercise + ANSWER_SUFFIX)
     solution = python_html(without_markers(lesson.solution_cells[place].source))
-    return {"prompt": markdown_html(lesson.cells[place - 1].source), "model": solution, "notes": ""}
+    return {"prompt": markdown_html(lesson.item(exercise).prompt), "model": solution, "notes": ""}

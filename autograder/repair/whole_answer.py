@@ -82,7 +82,6 @@ def _own_cells(written: WrittenAnswers, question: str) -> list[Cell]:
     """Return the student's cells under a question, or for `STRAY` their text that is under none."""
     # An answer may have been typed into a provided cell, so only its own lines are taken.
     texts = written.by_cell.get(question, {})
-    return [
-        replace(written.cells[index], source=texts.get(index, written.cells[index].source))
-        for index in (texts if question == STRAY else written.all_by_cell.get(question, {}))
-    ]
+    indices = texts if question == STRAY else written.all_by_cell.get(question, {})
+    cells = ((written.cells[index], texts.get(index)) for index in indices)
+    return [replace(x, source=text) if text and x.kind != "code" else x for x, text in cells]

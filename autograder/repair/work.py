@@ -1,5 +1,6 @@
 """A student's work, found by content and laid on the released lesson for staff to read."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -55,6 +56,16 @@ class Work:
         cell = definition.cell if definition else self.answer_cells.get(exercise, -1)
         return self.cells[cell].source if cell >= 0 else ""
 
+    def text_at(self, exercise: str) -> str:
+        """The student's own text in an exercise's cell, or between its prompt and what follows."""
+        answer, previous, texts = self.lesson.given.place_of(exercise + ANSWER_SUFFIX), -2, []
+        for cell, place in zip(self.cells, self.places, strict=True):
+            previous = previous if place is None else place
+            is_near = place == answer or (place is None and abs(previous - answer) <= 1)
+            is_there = is_near or re.search(rf"^{exercise} *=", cell.source, re.MULTILINE)
+            texts += [cell.source] if is_there and self.lesson.given.has_work_in([cell]) else []
+        return "\n".join(texts)
+
     def substance(self) -> dict[str, str]:
         """By exercise or question, all that its mark depends on. Blank ones are left out."""
         texts = {question: answer.substance for question, answer in self.answers.items()}
@@ -62,6 +73,8 @@ class Work:
             if self.notebook.definitions(name):
                 steps = self.notebook.related(name)
                 texts[name] = "\n".join(step.statement.source for step in steps)
+            elif self.lesson.given.kinds[name].is_value:
+                texts[name] = self.text_at(name)
         return {name: text for name, text in texts.items() if text}
 
     @cached_property
@@ -117,10 +130,14 @@ class Work:
             slots[self.lesson.given.place_of(name + ANSWER_SUFFIX)] = self.cells[cell]
             taken.add(cell)
         for question in self.lesson.questions:
-            if indices := list(self.written.by_cell.get(question.id, {})):
-                slots[self.lesson.given.place_of(question.id)] = self.answers[
-                    question.id
-                ].in_one_cell
+            indices = list(self.written.by_cell.get(question.id, {}))
+            if question.is_code:
+                own = self.written.all_by_cell.get(question.id, {})
+                indices = [index for index in own if self.cells[index].kind == "code"][:1]
+            if indices:
+                whole = self.answers[question.id].in_one_cell
+                place = self.lesson.given.place_of(question.id)
+                slots[place] = self.cells[indices[0]] if question.is_code else whole
                 taken.update(indices)
         return slots, taken
 
@@ -162,7 +179,7 @@ class Work:
             "Edits to provided code were kept": sum(
                 own.source.strip() != given.source.strip()
                 for own, given in pairs
-                if given.kind == "code" and not given.grade_id
+                if given.kind == "code" and not given.grade_id and not given.task_kind
             ),
         }
         yield from (f"{finding} ({count})." for finding, count in findings.items() if count)

@@ -34,6 +34,7 @@ def feedback_page(course: Course, result: LessonResult) -> str:
         lesson=lesson,
         result=result,
         questions={question.id: question for question in lesson.questions},
+        asked={each.id: each.prompt for each in lesson.exercises if each.concept},
         answer_html=partial(answer_html, course, result),
     )
 

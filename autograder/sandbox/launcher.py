@@ -31,6 +31,8 @@ class Setup:
     limits: Limits
     confinement: Confinement
     private: tuple[str, ...] = ()
+    # Of the lesson's own packages. They are loaded once, and not on each student's time.
+    modules: tuple[str, ...] = ()
     # Whether matplotlib and IPython are loaded too, which makes each fork twice as slow.
     with_ipython: bool = False
 
@@ -72,6 +74,7 @@ class Forking:
             self.parent = subprocess.Popen(
                 [sys.executable, "-P", "-m", "autograder.sandbox.parent", *arguments],
                 env=environment,
+                cwd=os.sep,  # Not in the folder that it removes at the end.
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -156,5 +159,5 @@ def _cold_shell(connection: socket.socket, setup: Setup) -> None:
 
     scratch.empty(setup.scratch)
     setup.enter_scratch()
-    shell.warm_up(str(setup.lib_home), setup.with_ipython)
+    shell.warm_up(str(setup.lib_home), setup.with_ipython, setup.modules)
     shell.serve(connection, setup.limits)

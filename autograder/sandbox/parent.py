@@ -42,7 +42,7 @@ def main(control: socket.socket, setup: Setup) -> None:
 
 
 def _serve(control: socket.socket, setup: Setup, running: set[int]) -> None:
-    shell.warm_up(str(setup.lib_home), setup.with_ipython)
+    shell.warm_up(str(setup.lib_home), setup.with_ipython, setup.modules)
     private = [Path(path) for path in setup.private]
     may_fork = setup.limits.processes > 0
     enter = confinement.prepare(setup.confinement, setup.lib_home, setup.scratch, private, may_fork)

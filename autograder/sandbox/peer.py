@@ -6,12 +6,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from autograder.sandbox.channel import Channel
-from autograder.sandbox.wire import Decoder, Encoder, Garbled, generator_state, set_generator_state
+from autograder.sandbox.tables import is_table, table_parts
+from autograder.sandbox.wire import (
+    Attributes,
+    Decoder,
+    Encoder,
+    Garbled,
+    generator_state,
+    set_generator_state,
+)
 
 MAX_NESTED_CALLS = 20
 # Errors that keep their class, so that `except ValueError` works on the other side.
-KEPT_ERRORS = {"IndexError", "NotImplementedError", "TypeError", "ValueError", "ZeroDivisionError"}
+KEPT_ERRORS = {"AttributeError", "IndexError", "NotImplementedError", "TypeError", "ValueError"}
+KEPT_ERRORS |= {"ZeroDivisionError"}
 Reply = tuple[Any, dict[int, Any]]
 
 
@@ -47,7 +58,7 @@ class Peer:
 
     def call(self, number: int, args: tuple, kwargs: dict[str, Any]) -> Reply:
         """The result of the other side's function, and by place the arguments that it changed."""
-        encoder = Encoder(self._handle_of)
+        encoder = Encoder(self._handle_of, self.attributes_of)
         tree = ["call", number, encoder.encode(args), encoder.encode(kwargs)]
         with self._turn:
             self.channel.send(tree, encoder.blob)
@@ -79,6 +90,9 @@ class Peer:
     def invoke(self, function: Callable[..., Any], args: tuple, kwargs: dict[str, Any]) -> Any:
         return function(*args, **kwargs)
 
+    def attributes_of(self, value: Any) -> Attributes | None:
+        return None
+
     def objection_to(self, message: Any) -> BaseException:
         return Garbled("an unknown message")
 
@@ -90,7 +104,7 @@ class Peer:
         before = [_snapshot(arg) for arg in args]
         try:
             result = self.invoke(function, args, kwargs)
-            encoder = Encoder(self._handle_of)
+            encoder = Encoder(self._handle_of, self.attributes_of)
             states = [generator_state(generator) for generator in decoder.generators]
             value = encoder.encode(result)
             places = [place for place, arg in enumerate(args) if _snapshot(arg) != before[place]]
@@ -116,9 +130,13 @@ class Peer:
 
 
 def _snapshot(value: Any) -> Any:
-    """A copy to compare after a call, to see if it changed an array, list or dict in place."""
+    """A copy to compare after a call, to see if it changed an array, table, list or dict."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.tobytes()
     if isinstance(value, dict):
         return {key: _snapshot(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_snapshot(item) for item in value]
-    return (value.shape, value.tobytes()) if hasattr(value, "tobytes") else id(value)
+    if is_table(value):
+        return _snapshot(table_parts(value))
+    return repr(value) if isinstance(value, int | float | str) else id(value)

@@ -9,7 +9,8 @@ import os
 import pkgutil
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import numpy as np
@@ -17,12 +18,19 @@ import numpy as np
 from autograder.runner import MEGABYTE, Limits, Session, prepare_interpreter
 from autograder.sandbox.channel import Channel
 from autograder.sandbox.peer import Peer
+from autograder.sandbox.wire import Attributes
 
 
 class Shell(Peer):
     def __init__(self, connection: socket.socket) -> None:
         super().__init__(Channel(connection), [self.command])
         self.session = Session(lambda index: self.stop("off_limits", index))
+        self._objects: dict[int, Attributes] = {}
+
+    def attributes_of(self, value: Any) -> Attributes | None:
+        if not self.session.is_own(value):
+            return None
+        return self._objects.setdefault(id(value), Attributes(value))
 
     def command(self, name: str, *args: Any) -> Any:
         if name == "draw":
@@ -63,12 +71,15 @@ class CountedOutput(io.TextIOBase):
         return len(text)
 
 
-def warm_up(lib_home: str, with_ipython: bool) -> None:
+def warm_up(lib_home: str, with_ipython: bool, modules: Sequence[str]) -> None:
     """Load what answers use, so that no fork has to."""
     prepare_interpreter()
     sys.path.insert(0, lib_home)
     for module in ("numpy.ma", "numpy.polynomial", "numpy.random"):
         importlib.import_module(module)
+    for module in modules:
+        with suppress(Exception):  # A package may have parts that need more than it declares.
+            importlib.import_module(module)
     np.linalg.solve(np.eye(2) @ np.eye(2), np.ones(2))  # BLAS sets its buffers aside on first use.
     pkgutil.resolve_name("numpy")  # It compiles a pattern on first use.
     np.random.default_rng(0).permutation(2)

@@ -1,7 +1,7 @@
 """Values as plain data: a JSON tree, with the bytes of its arrays kept beside it.
 
-Decoding builds only numbers, text, containers, arrays, generators and handles, so nothing that
-the student's side sends can run code on the grader's.
+Decoding builds only numbers, text, containers, arrays, tables, generators and handles, so nothing
+that the student's side sends can run code on the grader's.
 """
 
 import math
@@ -11,6 +11,8 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+
+from autograder.sandbox.tables import is_table, table_from, table_parts
 
 MAX_DEPTH = 20
 MAX_ELEMENTS = 2**24
@@ -30,9 +32,36 @@ class Unsupported:
     type_name: str
 
 
+@dataclass(frozen=True, eq=False)
+class Attributes:
+    """Gives the other side the public attributes of one object of the student's own class."""
+
+    target: Any
+
+    def __call__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self.target, name)
+
+
+@dataclass(frozen=True)
+class RemoteObject:
+    """An object that lives on the other side. Two are equal if they are the same object there."""
+
+    type_name: str
+    _attribute: Callable[[str], Any]
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self._attribute(name)
+
+
 @dataclass
 class Encoder:
     handle_of: Callable[[Any], list[Any]]
+    # The grader's side offers no objects.
+    attributes_of: Callable[[Any], Attributes | None] = lambda value: None
     blob: bytearray = field(default_factory=bytearray)
     generators: list[np.random.Generator] = field(default_factory=list)
 
@@ -58,7 +87,14 @@ class Encoder:
             return ["generator", generator_state(value)]
         if callable(value):
             return self.handle_of(value)
-        return self._array(np.asarray(value), depth) if hasattr(value, "__array__") else None
+        if is_table(value):
+            return ["table", self.encode(table_parts(value), depth)]
+        if hasattr(value, "__array__"):
+            return self._array(np.asarray(value), depth)
+        if isinstance(value, RemoteObject):
+            return ["object", value.type_name, self.handle_of(value._attribute)]
+        attributes = self.attributes_of(value)
+        return ["object", type(value).__name__, self.handle_of(attributes)] if attributes else None
 
     def _array(self, array: np.ndarray, depth: int) -> list[Any]:
         if array.dtype.str not in DTYPES:
@@ -95,6 +131,12 @@ class Decoder:
                 return self._generator(state)
             case ["mine" | "yours" as owner, int(number)]:
                 return self.function_of(owner, number)
+            case ["object", str(name), ["mine" | "yours" as owner, int(number)]]:
+                getter = self.function_of(owner, number)
+                is_ours = isinstance(getter, Attributes)
+                return getter.target if is_ours else RemoteObject(name[:60], getter)
+            case ["table", parts]:
+                return self._table(self.decode(parts, depth + 1))
             case ["other", str(name)]:
                 return Unsupported(name[:60])
         raise Garbled("an unknown kind of value")
@@ -109,6 +151,12 @@ class Decoder:
         if self.used > len(self.blob):
             raise Garbled("an array without its bytes")
         return np.frombuffer(self.blob, dtype, math.prod(shape), start).reshape(shape).copy()
+
+    def _table(self, parts: Any) -> Any:
+        try:
+            return table_from(parts)
+        except Exception:  # pandas has many errors for parts that do not fit together.
+            return Unsupported("table")
 
     def _generator(self, state: Any) -> np.random.Generator:
         # Seeding from the state makes `spawn` repeatable too.

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from autograder.authoring.source import tags, without_markers
+from autograder.authoring.source import tags
+from autograder.authoring.tasks import text_cell
+from autograder.lesson import without_markers
 from autograder.rubric import read_guide
-from autograder.runner import Cell, Json, cells_of
+from autograder.runner import REPAIR, Cell, Json, cells_of
 from autograder.viewing.solved import Role, ends_in_drawing, role_of
 
 RISE = {
@@ -26,8 +28,11 @@ def deck_of(solved: Json, private: Path | None) -> Json:
         role = role_of(cell)
         if role is Role.CHECK or (private and role is Role.MODEL_ANSWER):
             continue
+        cells += _in_words(cell, with_answers=not private)
         if private and role is Role.SOLUTION:
             cells.append(_loader(private / _file_name(cell), f"load-{len(cells)}"))
+            continue
+        if "concept" in cell.saved["metadata"]:
             continue
         metadata = {"slideshow": {"slide_type": _slide_type(cell)}}
         # Such code would push its figure off the slide that talks about it.
@@ -37,13 +42,25 @@ def deck_of(solved: Json, private: Path | None) -> Json:
     return {**solved, "cells": cells, "metadata": {**metadata, "rise": RISE}}
 
 
+def _in_words(cell: Cell, with_answers: bool) -> list[Json]:
+    """The supplied code of a repair, or the explained answer to a concept question."""
+    metadata = cell.saved["metadata"]
+    if cell.task_kind == REPAIR.name:
+        text, place = f"```python\n{metadata['stub']}\n```", "-"
+    elif "concept" in metadata and with_answers:
+        text, place = metadata["explanation"], "fragment"
+    else:
+        return []
+    return [text_cell(text, slideshow={"slide_type": place}) | {"id": f"{cell.id}-in-words"}]
+
+
 def solution_files(solved: Json) -> dict[str, bytes]:
     solutions = (cell for cell in cells_of(solved) if role_of(cell) is Role.SOLUTION)
     return {_file_name(cell): cell.source.encode() for cell in solutions}
 
 
 def _file_name(solution: Cell) -> str:
-    return f"{solution.grade_id}.py"
+    return f"{solution.id}.py"
 
 
 def _loader(path: Path, cell_id: str) -> Json:

@@ -10,9 +10,11 @@ import nbformat
 from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
 
+from autograder.authoring.excerpt import without_closing
 from autograder.authoring.material import Material
-from autograder.authoring.source import tags
-from autograder.runner import Cell, Json, cells_of
+from autograder.authoring.tasks import PRACTICE, text_cell
+from autograder.lesson import NOTICE_ID
+from autograder.runner import CONCEPT, Cell, Json, cells_of
 from autograder.viewing.solved import Role, only_draws, read_solved, role_of
 
 # What these print is about the author's answers and files, or is a hint.
@@ -32,11 +34,11 @@ def lesson_page(material: Material, lesson: str) -> Page:
     """All the text comes from the handout. The solved notebook adds only outputs."""
     solved = {cell.id: cell for cell in cells_of(read_solved(material, lesson))}
     handout = json.loads(material.handout(lesson).read_bytes())
-    pairs = [(cell, solved.get(cell.id, cell)) for cell in cells_of(handout)]
-    # A lesson ends with the `skip` cells on handing in, and a reader has nothing to hand in.
-    while pairs and "skip" in tags(pairs[-1][1].saved):
-        pairs.pop()
-    return _page(lesson, {**handout, "cells": [_for_reading(*pair) for pair in pairs]})
+    # A reader has nothing to hand in.
+    closing = solved.keys() - {cell.id for cell in without_closing(list(solved.values()))}
+    cells = (x for x in cells_of(handout) if x.id not in closing and x.id != NOTICE_ID)
+    shown = [each for cell in cells for each in _for_reading(cell, solved.get(cell.id, cell))]
+    return _page(lesson, {**handout, "cells": shown})
 
 
 def markdown_page(path: Path) -> Page:
@@ -44,14 +46,20 @@ def markdown_page(path: Path) -> Page:
     return _page(path.stem, nbformat.v4.new_notebook(cells=[cell]))
 
 
-def _for_reading(cell: Cell, solved: Cell) -> Json:
+def _for_reading(cell: Cell, solved: Cell) -> list[Json]:
+    if cell.task_kind == PRACTICE:
+        explanation = solved.saved["metadata"]["explanation"]
+        fold = f"<details><summary>Show the answer</summary>\n\n{explanation}\n\n</details>"
+        return [text_cell(fold) | {"id": cell.id}]
+    if cell.task_kind == CONCEPT.name:
+        return []
     role = role_of(cell)
     # nbconvert makes a CSS class of each tag.
     labels = [role.name.lower(), *(["drawing"] if only_draws(solved) else [])]
     shown = {**cell.saved, "metadata": {"tags": labels}}
     if role is Role.CODE and not ABOUT_ANSWERS.search(cell.source):
         shown["outputs"] = solved.saved["outputs"]
-    return shown
+    return [shown]
 
 
 def _page(name: str, notebook: Json) -> Page:

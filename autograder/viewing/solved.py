@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from autograder.authoring.material import Material
 from autograder.authoring.source import tags
+from autograder.authoring.tasks import PRACTICE, PRACTICE_CHECK
 from autograder.errors import LinlabError
 from autograder.runner import Cell, Json, dig
 
@@ -26,9 +27,9 @@ def read_solved(material: Material, lesson: str) -> Json:
 
 
 def role_of(cell: Cell) -> Role:
-    if dig(cell.saved, "metadata", "nbgrader", "solution"):
+    if dig(cell.saved, "metadata", "nbgrader", "solution") or cell.task_kind == PRACTICE:
         return Role.SOLUTION if cell.kind == "code" else Role.MODEL_ANSWER
-    if cell.grade_id:
+    if cell.grade_id or cell.task_kind == PRACTICE_CHECK:
         return Role.CHECK
     if "notes" in tags(cell.saved):
         return Role.NOTES

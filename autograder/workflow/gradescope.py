@@ -19,11 +19,13 @@ def pack(course: Course, lesson: str, visible: bool) -> Path:
     own = [course.root / SETTINGS, course.seed_file, course.handout(lesson)]
     files = {path.relative_to(course.root).as_posix(): path.read_bytes() for path in own}
     files |= _under(f"source/{lesson}", read_tree(course.solved(lesson).parent))
-    files |= _under("solutions/tests", tests_for(lesson, course.root / "solutions" / "tests"))
+    files |= _under(
+        "solutions/tests", tests_for(course.lessons[lesson], course.root / "solutions" / "tests")
+    )
     files = _under("course", files) | _under("autograder", read_tree(here.parent))
     files |= _under("lib/runner", read_tree(FOLDER))
     needed = [line for line in requires("linlab") or [] if not NOT_NEEDED.match(line)]
-    files["requirements.txt"] = "\n".join(needed).encode()
+    files["requirements.txt"] = "\n".join([*needed, *course.lessons[lesson].packages]).encode()
     files["options.json"] = json.dumps({"visible": visible}).encode()
     scripts = read_tree(here / "gradescope_files")
     # A checkout on Windows may have changed the line ends, which bash would not accept.

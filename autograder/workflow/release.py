@@ -4,12 +4,13 @@ import copy
 import json
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from autograder.authoring.build import build, built_lesson, is_stale
 from autograder.authoring.handout import handout_record
 from autograder.authoring.material import STUDENT_FILES, Material
+from autograder.authoring.notice import with_notice
 from autograder.course.folder import Course
 from autograder.errors import LinlabError
 from autograder.files import write, write_tree, zipped
@@ -31,20 +32,26 @@ def release(course: Course, names: Sequence[str], force: bool, say: Callable[[st
     with open_term(course) as term:
         for name in names:
             if is_stale(material, name):
-                say(f"{name} has changed. Building it first.")
+                say(f"{name} is new or has changed. Building it first.")
                 build(material, name)
-        lessons = [built_lesson(material, name) for name in names]
+        lessons = [_with_due_date(course, built_lesson(material, name)) for name in names]
         for lesson in lessons:
             _protect_graded_work(term, lesson, force)
         for lesson in lessons:
             _freeze(course, lesson, material.lib([lesson.id]))
-        numbers = [name.partition("_")[0] for name in names]
+        numbers = map(material.short_name, names)
         stem = "linlab" if list(names) == material.lessons else "-".join(["linlab", *numbers])
         bundle = course.root / "release" / f"{stem}.zip"
         limits = {"limits.json": json.dumps(asdict(course.settings.limits)).encode()}
         files = _bundle_files(lessons, material.lib(list(names)) | limits)
         write(bundle, zipped({f"{stem}/{name}": content for name, content in files.items()}))
     return bundle
+
+
+def _with_due_date(course: Course, lesson: Lesson) -> Lesson:
+    due = course.settings.lesson(lesson.id).due
+    local = due and due.astimezone(course.settings.time_zone)
+    return replace(lesson, handout=with_notice(lesson.handout, local))
 
 
 def _protect_graded_work(term: Term, lesson: Lesson, force: bool) -> None:
@@ -77,8 +84,7 @@ def _nbgrader_notebooks(lesson: Lesson) -> tuple[Json, Json]:
     source, handout = copy.deepcopy(lesson.solved), copy.deepcopy(lesson.handout)
     for cell in source["cells"] + handout["cells"]:
         cell["source"] = "".join(cell["source"])
-        if cell["cell_type"] == "code" and dig(cell, "metadata", "nbgrader", "grade"):
-            exercise = cell["metadata"]["nbgrader"]["grade_id"]
+        if (exercise := dig(cell, "metadata", "nbgrader", "grade_id")) in lesson.given.exercises:
             cell["source"] += HIDDEN_TESTS.format(lesson=lesson.id, exercise=exercise)
     return source, ComputeChecksums().preprocess(nbformat.from_dict(handout), {})[0]
 
@@ -87,6 +93,9 @@ def _bundle_files(lessons: Sequence[Lesson], lib: dict[str, bytes]) -> dict[str,
     files = {f"{lesson.id}.ipynb": serialize(lesson.handout) for lesson in lessons}
     for lesson in lessons:
         lib |= handout_record(lesson)
+    packages = dict.fromkeys(f"{each}\n" for lesson in lessons for each in lesson.packages)
+    requirements = f"{STUDENT_FILES}requirements.txt"
+    lib[requirements] = lib.get(requirements, b"") + "".join(packages).encode()
     for name, content in lib.items():
         on_top = name.startswith(STUDENT_FILES)
         files[name.removeprefix(STUDENT_FILES) if on_top else f"lib/{name}"] = content

@@ -13,6 +13,7 @@ from pathlib import Path
 from .attempts import Attempt, Runner
 from .cells import (
     INLINE_PICTURE,
+    POINTS_NOTICE,
     Cell,
     Json,
     cells_of,
@@ -21,15 +22,17 @@ from .cells import (
     serialize,
     with_pictures_attached,
 )
+from .concepts import Concept, Option, UnclearAnswer
 from .flaws import failed_need, flaw_in_form
-from .handout import ANSWER_SUFFIX, Handout, identify_lesson
+from .handout import ANSWER_SUFFIX, BY_HAND, Handout, identify_lesson
 from .helper_files import HELPER_SUFFIXES, files_beside, files_named, packed, unpacked
+from .kinds import CLASS, CONCEPT, FUNCTION, KINDS, PLOT, REPAIR, VARIABLE, Kind
 from .limits import MEGABYTE, ONE_THREAD, Limits, off_limits_use, out_of_time
 from .notebook import Notebook, Origin, Step
 from .plans import Plan
 from .run import Process, Run, StudentCodeAborted
 from .session import Session, ipython_shell, prepare_interpreter
-from .statements import UNPARSABLE
+from .statements import UNPARSABLE, split_cell
 from .written import STRAY, WrittenAnswers
 
 FOLDER = Path(__file__).parent
@@ -37,6 +40,20 @@ FOLDER = Path(__file__).parent
 __all__ = [
     "FOLDER",
     "ANSWER_SUFFIX",
+    "BY_HAND",
+    "CLASS",
+    "CONCEPT",
+    "FUNCTION",
+    "KINDS",
+    "PLOT",
+    "POINTS_NOTICE",
+    "REPAIR",
+    "VARIABLE",
+    "Concept",
+    "Kind",
+    "Option",
+    "UnclearAnswer",
+    "split_cell",
     "HELPER_SUFFIXES",
     "INLINE_PICTURE",
     "MEGABYTE",

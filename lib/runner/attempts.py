@@ -10,6 +10,7 @@ from typing import Any
 
 from . import plans
 from .effects import INTERPRETER
+from .kinds import VARIABLE
 from .limits import Limits
 from .notebook import Notebook, Origin
 from .plans import Plan
@@ -40,6 +41,9 @@ class Attempt:
     @property
     def was_attempted(self) -> bool:
         """A blank `def` is tested too, in case it is not what it seems, but is no attempt."""
+        notebook, exercise = self.run.notebook, self.run.plan.exercise
+        if notebook.handout.kinds[exercise].is_supplied and not self.share:
+            return self.details is not None and any(x.own for x in notebook.related(exercise))
         return self.details is not None and bool(self.share or self.run.definition or self.aborted)
 
 
@@ -116,7 +120,7 @@ class Runner:
         return replace(plan, absent=tuple(first.missing_modules))
 
     def _further_plans(self, best: Attempt, first: Attempt) -> Iterator[Plan]:
-        """None of these goes back to an earlier definition of the answer itself."""
+        """None of these goes back to an earlier definition of a function, or an earlier choice."""
         notebook, run, exercise = self.notebook, best.run, best.run.plan.exercise
         if best.share == 1:
             return
@@ -125,6 +129,9 @@ class Runner:
                 yield from plans.up_to_checks(notebook, each.plan, each.definition)
         if best.aborted:
             return
+        # A variable's name is easily used again for something else, further down.
+        if notebook.handout.kinds[exercise] == VARIABLE and notebook.definitions(exercise)[1:]:
+            yield from plans.up_to_checks(notebook, run.plan, notebook.definitions(exercise)[0])
         thorough = plans.as_written(notebook, exercise, thorough=True)
         if len(thorough.steps) > len(plans.as_written(notebook, exercise).steps):
             yield thorough

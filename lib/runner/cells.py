@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 Json = dict[str, Any]
+# Starts the line with a handout's points and due date. It varies by release, and counts as empty.
+POINTS_NOTICE = "**Points in this notebook:**"
 INLINE_PICTURE = re.compile(r"data:(image/[\w.+-]{1,30});base64,([A-Za-z0-9+/=]+)")
 
 
@@ -18,6 +20,11 @@ class Cell:
     grade_id: str = ""
     # The cell as it was saved. Nothing in it has been checked.
     saved: Json = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def task_kind(self) -> str:
+        """In a lesson's own cells, the kind of task that it answers, unless that is the usual."""
+        return str(dig(self.saved, "metadata", "linlab", "kind") or "")
 
 
 def cells_of(notebook: Json) -> list[Cell]:
@@ -62,7 +69,8 @@ def dig(value: Any, *keys: str) -> Any:
 
 def normalize_line(line: str) -> str:
     """A line without what exports add to it: comment signs, quotes and white space."""
-    return line.strip("#\"' \t\xa0")
+    plain = line.strip("#\"' \t\xa0")
+    return "" if plain.startswith(POINTS_NOTICE) else plain
 
 
 def serialize(notebook: Json) -> bytes:

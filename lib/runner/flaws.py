@@ -30,7 +30,8 @@ def flaw_in_form(run: Run) -> str:
         return INDENTATION
     if notebook.definitions(name):
         first_line = notebook.definitions(name)[-1].statement.first_line
-        return f"is no finished function of your own after Run All, in spite of `{first_line}`."
+        noun = notebook.handout.kinds[name].noun
+        return f"is no finished {noun} of your own after Run All, in spite of `{first_line}`."
     return ""
 
 

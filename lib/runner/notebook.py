@@ -175,6 +175,7 @@ class Notebook:
     def _add(self, statements: Iterable[Statement], cell: int, origin: Origin) -> None:
         for statement in statements:
             own = origin == Origin.HELPER_FILE or statement.source not in self.handout.statements
+            statement = statement if own else self.handout.statements[statement.source]
             if own and self._helper_modules:  # So that `helpers.mse` counts as a use of `mse`.
                 inner = set(ATTRIBUTE.findall(statement.source))
                 statement = replace(statement, reads=statement.reads | inner)

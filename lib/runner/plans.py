@@ -1,5 +1,6 @@
 """Which of a notebook's code to run for one answer: the shortcut, the real run, and the repairs."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -70,9 +71,9 @@ def forgiving(notebook: Notebook, exercise: str, failed_cells: Collection[int]) 
 def up_to_checks(notebook: Notebook, whole: Plan, definition: Step) -> Iterator[Plan]:
     """`whole` without the changes that come after the answer's first `check`, or its last."""
     exercise, reached = whole.exercise, notebook.reach([whole.exercise])
-    call, cells = f"check({exercise})", list(enumerate(notebook.cells))
+    call, cells = re.compile(rf"check\(.?{exercise}.?\)"), list(enumerate(notebook.cells))
     checks = [
-        i for i, x in cells[max(definition.cell, 0) :] if x.kind == "code" and call in x.source
+        i for i, x in cells[max(definition.cell, 0) :] if x.kind == "code" and call.search(x.source)
     ]
     for last_cell in dict.fromkeys(checks[:1] + checks[-1:] or [definition.cell]):
         kept = _as_it_stood(notebook, whole, last_cell)

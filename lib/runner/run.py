@@ -75,7 +75,7 @@ class Run:
         """If a step ends the process, it is added to `cuts` and the run is left unfinished."""
         self.process, plan = process, self.plan
         files = packed(self.notebook.files)
-        exercises = list(self.notebook.handout.exercises)
+        exercises = {name: kind.name for name, kind in self.notebook.handout.kinds.items()}
         try:
             process.command(
                 "begin", plan.in_ipython, exercises, self._protected, files, plan.absent

@@ -14,7 +14,7 @@ import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from multiprocessing.context import BaseContext
 from pathlib import Path
 from types import ModuleType
@@ -22,6 +22,7 @@ from typing import Any, NoReturn
 
 from .absent import AbsentPackages
 from .helper_files import unpacked
+from .kinds import CLASS, FUNCTION, KINDS
 from .offlimits import forbid
 
 # Jupyter allows 3,000. The rest is room for the frames of whatever calls the answer.
@@ -71,18 +72,19 @@ class Session:
     def begin(
         self,
         in_ipython: bool,
-        exercises: list[str],
+        exercises: dict[str, str],
         protected: list[str],
         files: dict[str, str],
         absent: list[str],
         figures: bool = False,
     ) -> None:
-        """`protected` are the names that `restore` looks after. `files` come packed."""
+        """`exercises` have their kinds. `restore` looks after the `protected` names."""
         self.shell = ipython_shell() if in_ipython else None
         main = sys.modules["__main__"] = (
             self.shell.user_module if self.shell else ModuleType("__main__")
         )
-        self.namespace, self.exercises, self.protected = vars(main), exercises, protected
+        self.namespace, self.protected = vars(main), protected
+        self.exercises = {name: KINDS[kind] for name, kind in exercises.items()}
         self.folder = os.getcwd()
         sys.path.insert(0, self.folder)
         for name, content in unpacked(files).items():
@@ -140,8 +142,12 @@ class Session:
         forbid(off_limits, self.on_off_limits)
         if name in self.withdrawn:
             return lambda *given: self.on_off_limits(off_limits.index(self.withdrawn[name]))
-        answer = self.namespace.get(name)
-        return answer if callable(answer) else None
+        answer, kind = self.namespace.get(name), self.exercises[name]
+        return kind.as_function(answer) if kind.accepts(answer) else None
+
+    def is_own(self, value: Any) -> bool:
+        """Return whether the value's class is one that the notebook or its helper files define."""
+        return self._is_own_module(sys.modules.get(type(value).__module__))
 
     def notice(self, error: BaseException) -> None:
         """Trip the wire, if the answer failed because something off limits was taken away."""
@@ -169,8 +175,8 @@ class Session:
 
     def _counts_as_code(self, name: str, value: Any) -> bool:
         """A library's function of the same name, imported to compare, replaces no answer."""
-        if name in self.exercises:
-            return callable(value) and not self._is_from_library(value)
+        if kind := self.exercises.get(name):
+            return kind.accepts(value) and (kind.is_value or not self._is_from_library(value))
         return callable(value) or isinstance(value, ModuleType)
 
     def _helper_namespaces(self) -> list[dict[str, Any]]:
@@ -191,20 +197,28 @@ class Session:
             if isinstance(value, ModuleType):
                 return True
             home = sys.modules[getattr(value, "__module__", None) or type(value).__module__]
-            is_own = home.__name__ == "__main__" or str(vars(home).get("__file__")).startswith(
-                self.folder
-            )
-            return not is_own and getattr(home, value.__name__, value) is value
+            return not self._is_own_module(home) and getattr(home, value.__name__, value) is value
         return False
+
+    def _is_own_module(self, module: ModuleType | None) -> bool:
+        names = vars(module) if module else {}
+        file = str(names.get("__file__"))
+        return names.get("__name__") == "__main__" or file.startswith(self.folder)
 
     def _place_stand_ins(self) -> None:
         for name, (solution, parameters) in self.stand_ins.items():
-            own = self.namespace.get(name)
-            if name in self.forwarders and (own is self.forwarders[name] or not callable(own)):
+            own, kind = self.namespace.get(name), self.exercises.get(name, FUNCTION)
+            is_reused = not kind.is_value and not callable(own)
+            if name in self.forwarders and (own is self.forwarders[name] or is_reused):
                 continue
-            forwarder = self.forwarders[name] = _forwarder(own, solution, parameters)
-            forwarder.__name__, self.last_code[name] = name, forwarder
-            self.namespace[name] = forwarder
+            if kind.is_value:
+                self.namespace[name] = self.forwarders[name] = self.last_code[name] = solution()
+                continue
+            forwarder: Any = (
+                _forwarder(own, solution, parameters) if kind != CLASS else partial(solution)
+            )
+            forwarder.__name__ = name
+            self.namespace[name] = self.forwarders[name] = self.last_code[name] = forwarder
             # It may have other names too, also in the helper module that it came from.
             for names in (self.namespace, getattr(own, "__globals__", {})) if own else ():
                 names.update({each: forwarder for each, value in names.items() if value is own})

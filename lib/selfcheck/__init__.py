@@ -4,6 +4,6 @@ The grader words its feedback through `observe` and `diagnose`, so it says what 
 """
 
 from lib.selfcheck.examples import Example, Experiment, Problem
-from lib.selfcheck.verdict import diagnose, observe
+from lib.selfcheck.verdict import diagnose, observe, observe_value
 
-__all__ = ["Example", "Experiment", "Problem", "diagnose", "observe"]
+__all__ = ["Example", "Experiment", "Problem", "diagnose", "observe", "observe_value"]

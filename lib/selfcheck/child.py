@@ -108,7 +108,7 @@ class CheckingSession(Session):
 
     def check_live(self, exercise: str) -> tuple[str, str]:
         """For a fork of the kernel, which has the kernel's variables."""
-        verdict = verdict_for(vars(sys.modules["__main__"])[exercise], exercise)
+        verdict = verdict_for(exercise, exercise)
         return verdict.state, verdict.message
 
     def _watched(self, function: Any) -> Callable[..., Any]:

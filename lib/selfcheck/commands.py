@@ -8,44 +8,57 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from lib.selfcheck.keys import lesson_keys, lesson_of
-from lib.selfcheck.source import banned_call, functions_called, unused_argument
+from lib.selfcheck.keys import lesson_keys, lesson_of, practice_questions
+from lib.selfcheck.source import banned_call, functions_called, is_unwritten, unused_argument
 from lib.selfcheck.verdict import Verdict, diagnose
 
-SIGNS = {"passed": "✓", "not_attempted": "○", "wrong": "✗"}
+SIGNS = {"passed": "✓", "unchecked": "•", "not_attempted": "○", "wrong": "✗"}
 NOT_AN_EXERCISE = (
-    "Give the exercise's function by its name alone, with no quotes and no brackets after it. "
-    "If you have reused that name for something else, run the function's cell again."
+    "Give the exercise's function by its name alone, with no brackets after it, and a variable by "
+    "its name in quotes. If you have reused that name for something else, run its cell again."
 )
+WHAT_REMAINS = {
+    "passed": "Hidden tests remain: they use other inputs, under the rules in the exercise.",
+    "unchecked": "Only the grader can tell whether it is right.",
+}
 
 _hints_given: Counter[str] = Counter()
 
 
-def check(function: Any) -> None:
-    """Try an exercise's function on small examples, and say the first thing that is wrong."""
-    exercise = _exercise_of(function)
-    verdict = verdict_for(function, exercise) if exercise else Verdict("wrong", NOT_AN_EXERCISE)
+def check(task: Any) -> None:
+    """Try an answer, and say the first thing that is wrong. A variable's name goes in quotes."""
+    if isinstance(task, str) and task in practice_questions():
+        from lib.selfcheck.practice import practice_verdict
+
+        verdict = practice_verdict(task, _notebook().get(task))
+        say(SIGNS[verdict.state], verdict.message)
+        return
+    exercise = _exercise_of(task)
+    verdict = verdict_for(task, exercise) if exercise else Verdict("wrong", NOT_AN_EXERCISE)
     say(SIGNS[verdict.state], verdict.message)
     if verdict.misconception:
         say(" ", f"Likely cause: {verdict.misconception}")
-    if verdict.state == "passed":
-        say(" ", "Hidden tests remain: they use other inputs, under the rules in the exercise.")
-    elif exercise:
-        say(" ", f"For a nudge, run `hint({exercise})`.")
+    if verdict.finds_no_fault:
+        say(" ", WHAT_REMAINS[verdict.state])
+    elif exercise and _key(exercise)["hints"]:
+        argument = f'"{exercise}"' if isinstance(task, str) else exercise
+        say(" ", f"For a nudge, run `hint({argument})`.")
     if verdict.drawable:
         _draw(*verdict.drawable)
     # `nbgrader validate` counts a cell as failed only if it raises.
-    if verdict.state != "passed" and os.environ.get("NBGRADER_EXECUTION") == "validate":
+    if not verdict.finds_no_fault and os.environ.get("NBGRADER_EXECUTION") == "validate":
         raise AssertionError(verdict.message)
 
 
-def hint(function: Any) -> None:
+def hint(task: Any) -> None:
     """Show the next hint for an exercise. Run it again for another."""
-    exercise = _exercise_of(function)
+    exercise = _exercise_of(task)
     if not exercise:
         say(SIGNS["wrong"], NOT_AN_EXERCISE)
         return
-    hints = lesson_keys(str(lesson_of(exercise)))[exercise]["hints"]
+    if not (hints := _key(exercise)["hints"]):
+        say(SIGNS["not_attempted"], f"`{exercise}` has no hints.")
+        return
     number = _hints_given[exercise] % len(hints) + 1
     _hints_given[exercise] += 1
     say(f"Hint {number} of {len(hints)}:", hints[number - 1])
@@ -53,11 +66,23 @@ def hint(function: Any) -> None:
         print("Run this again for the next hint.")
 
 
-def ready(*functions: Any) -> bool:
-    """Whether these functions all pass their checks. If not, says which one is awaited."""
-    for function in functions:
-        exercise = _exercise_of(function)
-        if not exercise or verdict_for(function, exercise).state != "passed":
+def fresh(name: str) -> None:
+    """Ask a practice question again, with other numbers. `check` then goes by those."""
+    from IPython.display import Markdown, display
+
+    from lib.selfcheck.practice import with_fresh_numbers
+
+    if isinstance(name, str) and name in practice_questions():
+        display(Markdown(with_fresh_numbers(name).markdown))
+    else:
+        say(SIGNS["wrong"], "Give the name of a practice question, in quotes.")
+
+
+def ready(*tasks: Any) -> bool:
+    """Whether these answers all pass their checks. If not, says which one is awaited."""
+    for task in tasks:
+        exercise = _exercise_of(task)
+        if not exercise or not verdict_for(task, exercise).finds_no_fault:
             awaited = f"`{exercise}`" if exercise else "its function"
             say(SIGNS["not_attempted"], f"Run this cell again once {awaited} passes its check.")
             return False
@@ -71,15 +96,22 @@ def hand_in(lesson: str) -> None:
     report(lesson)
 
 
-def verdict_for(function: Any, exercise: str) -> Verdict:
-    lesson = str(lesson_of(exercise))
-    if banned := banned_call(function, lesson_keys(lesson)[exercise]["off_limits"]):
+def verdict_for(task: Any, exercise: str) -> Verdict:
+    """`task` is the answer, or its name."""
+    lesson, key = str(lesson_of(exercise)), _key(exercise)
+    answer = _notebook().get(task) if isinstance(task, str) else task
+    function = _as_function(answer, key.get("kind"))
+    if not function or (not key["expected"] and is_unwritten(answer)):
+        return Verdict(
+            "not_attempted", f"`{exercise}` is not attempted yet, or its cell has not run."
+        )
+    if banned := banned_call(answer, key["off_limits"]):
         return Verdict("wrong", f"`{exercise}` uses `{banned}`, which is off limits here.")
     verdict = diagnose(function, lesson, exercise)
-    if verdict.state == "wrong" and (other := _failing_helper(function, exercise, lesson)):
+    if verdict.state == "wrong" and (other := _failing_helper(answer, exercise, lesson)):
         return Verdict("wrong", f"`{exercise}` calls `{other}`, which fails its check. Mend that.")
     unexplained = verdict.state == "wrong" and not verdict.misconception
-    if unexplained and (unused := unused_argument(function)):
+    if unexplained and (unused := unused_argument(answer)):
         return replace(verdict, misconception=f"It never uses its argument `{unused}`.")
     return verdict
 
@@ -89,23 +121,40 @@ def say(sign: str, sentence: str) -> None:
     print(textwrap.fill(sentence, 88, initial_indent=f"{sign} ", subsequent_indent=indent))
 
 
+def _as_function(answer: Any, kind: str | None) -> Any:
+    """Return what the examples call, or None if there is no answer of that kind."""
+    if kind is None:
+        return answer if callable(answer) else None
+    from lib.runner import KINDS  # Only now, since it takes longer to load than most checks take.
+
+    return KINDS[kind].as_function(answer) if KINDS[kind].accepts(answer) else None
+
+
 def _failing_helper(function: Any, exercise: str, lesson: str) -> str:
     """An earlier exercise that `function` calls and that is wrong, or ""."""
     called = functions_called(function)
     for other in takewhile(exercise.__ne__, lesson_keys(lesson)):
-        if other in called and diagnose(called[other], lesson, other).state == "wrong":
+        helper = _as_function(called.get(other), _key(other).get("kind"))
+        if helper and diagnose(helper, lesson, other).state == "wrong":
             return other
     return ""
 
 
-def _exercise_of(function: Any) -> str:
-    """The exercise that `function` answers, by the notebook's name for it or its own."""
-    if not callable(function):
-        return ""
-    notebook = vars(sys.modules["__main__"])
-    names = [getattr(function, "__name__", "")]
-    names += [name for name, value in notebook.items() if value is function]
+def _exercise_of(task: Any) -> str:
+    """The exercise that is so named, or that a function answers by any of its names."""
+    names = [task] if isinstance(task, str) else []
+    if callable(task):
+        names = [getattr(task, "__name__", "")]
+        names += [name for name, value in _notebook().items() if value is task]
     return next((name for name in names if lesson_of(name)), "")
+
+
+def _key(exercise: str) -> dict[str, Any]:
+    return lesson_keys(str(lesson_of(exercise)))[exercise]
+
+
+def _notebook() -> dict[str, Any]:
+    return vars(sys.modules["__main__"])
 
 
 def _draw(example: Any, got: Any, expected: Any) -> None:

@@ -24,5 +24,15 @@ def lesson_of(exercise: str) -> str | None:
     return next((lesson for lesson in lessons if exercise in lesson_keys(lesson)), None)
 
 
+@cache
+def practice_questions() -> dict[str, dict[str, Any]]:
+    """By name: each as it is shown, and as a template for fresh numbers."""
+    files = (json.loads(path.read_bytes()) for path in sorted(FOLDER.glob("*.json")))
+    return {name: each for file in files for name, each in file.get("practice", {}).items()}
+
+
 def examples_of(lesson: str, exercise: str) -> list[Example | Experiment]:
-    return list(importlib.import_module(f"lib.examples.{lesson}").EXAMPLES[exercise])
+    """A lesson's author need not give any."""
+    if not (FOLDER / f"{lesson}.py").exists():
+        return []
+    return list(importlib.import_module(f"lib.examples.{lesson}").EXAMPLES.get(exercise, []))

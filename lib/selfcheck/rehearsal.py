@@ -39,7 +39,7 @@ WARNING_SHARE = 0.5
 class Finding:
     """What the grader will find for one exercise."""
 
-    state: str  # "passed", "not_attempted" or "wrong".
+    state: str  # As of a `Verdict`.
     message: str = ""
     # The code that defines the answer.
     definition: str = ""
@@ -70,7 +70,7 @@ def rehearse(notebook: Notebook, lesson: str) -> Iterator[Finding]:
 
     def test(run: Run) -> tuple[float, Finding]:
         finding = try_examples(cast(Child, run.process), "check", lesson, run.plan.exercise)
-        return finding.state == "passed", finding
+        return finding.state in ("passed", "unchecked"), finding
 
     runner = Runner(
         notebook, start, limits, {name: key["off_limits"] for name, key in keys.items()}

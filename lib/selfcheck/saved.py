@@ -21,6 +21,7 @@ from lib.selfcheck.release import LIB, course_limits, handouts
 from lib.selfcheck.this_notebook import SavedFile, saved_copies, this_notebook
 
 WORDS = {"passed": "passes its check", "not_attempted": "is blank", "wrong": "fails its check"}
+WORDS["unchecked"] = "is answered. Only the grader can tell whether it is right"
 REHEARSE = (
     "import sys; sys.path.insert(0, sys.argv[1]); "
     "from lib.selfcheck.rehearsal import main; main(*sys.argv[2:])"
@@ -148,8 +149,8 @@ def _report_live_answers(lesson: str) -> None:
         return
     say(" ", "So these are the live answers, as you last ran them. Written ones are not checked.")
     for name in lesson_keys(lesson):
-        if not callable(vars(sys.modules["__main__"]).get(name)):
-            say(SIGNS["not_attempted"], f"`{name}` is not a function here. Run its cell.")
+        if name not in vars(sys.modules["__main__"]):
+            say(SIGNS["not_attempted"], f"`{name}` is not defined here. Run its cell.")
             continue
         with closing(Child("fork", os.getcwd(), course_limits(), with_ipython=False)) as child:
             _say_finding(name, try_examples(child, "check_live", name))

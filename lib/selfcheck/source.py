@@ -22,6 +22,13 @@ def functions_called(function: Any) -> dict[str, Any]:
     return {name: value for name, value in _globals_used(function).items() if callable(value)}
 
 
+def is_unwritten(answer: Any) -> bool:
+    """Whether the function, or a method of the class, still raises `NotImplementedError`."""
+    parts = vars(answer).values() if isinstance(answer, type) else [answer]
+    functions = (part for part in parts if isinstance(part, FunctionType))
+    return any("NotImplementedError" in each.__code__.co_names for each in functions)
+
+
 def unused_argument(function: Any) -> str:
     if not isinstance(function, FunctionType):
         return ""
@@ -38,6 +45,9 @@ def _mentions(value: Any, seen: set[int]) -> Iterator[str]:
     seen.add(id(value))
     if isinstance(value, ModuleType):
         yield value.__name__.partition(".")[0]
+    elif isinstance(value, type) and value.__module__ == "__main__":
+        for each in vars(value).values():
+            yield from _mentions(each, seen)
     elif isinstance(value, FunctionType) and value.__module__ == "__main__":
         for each in _globals_used(value).values():
             yield from _mentions(each, seen)

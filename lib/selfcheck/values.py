@@ -13,7 +13,11 @@ MAX_NUMBERS_SHOWN = 16
 
 
 def plain(value: Any) -> Any:
-    """`value` as None, text, a float or nested lists; anything else as the name of its type."""
+    """`value` as None, text, a float, nested lists or a table; all else as its type's name."""
+    if type(value).__name__ == "DataFrame":
+        cells = value.astype(object).where(value.notna(), None).to_numpy().tolist()
+        rows = [[x if isinstance(x, Real | None) else str(x) for x in row] for row in cells]
+        return {"type": "DataFrame", "columns": list(map(str, value.columns)), "rows": plain(rows)}
     if hasattr(value, "__array__"):
         value = np.asarray(value).tolist()
     if isinstance(value, list | tuple | range):
@@ -31,6 +35,8 @@ def close(got: Any, expected: Any, tolerance: float) -> bool:
         return len(got) == len(expected) and all(
             close(one, other, tolerance) for one, other in zip(got, expected, strict=True)
         )
+    if _is_table(got) and _is_table(expected):
+        return all(close(got[part], expected[part], tolerance) for part in ("columns", "rows"))
     if isinstance(got, float) and isinstance(expected, float):
         if not math.isfinite(expected):
             return str(got) == str(expected)
@@ -55,6 +61,8 @@ def form(value: Any) -> str:
         return "nothing"
     if isinstance(value, str):
         return "text"
+    if _is_table(value):
+        return f"a table of {len(value['rows'])} rows with the columns {value['columns']}"
     if isinstance(value, dict):
         return f"a `{value['type']}`"
     if shape(value) is None:
@@ -70,6 +78,8 @@ def text(value: Any, digits: int = 5) -> str:
         if math.prod(shape(value) or [len(value)]) > MAX_NUMBERS_SHOWN:
             return f"<{form(value)}>"
         return f"[{', '.join(text(item, digits) for item in value)}]"
+    if _is_table(value):
+        return f"DataFrame({text(value['rows'], digits)}, columns={value['columns']})"
     return f"<{value['type']}>" if isinstance(value, dict) else repr(value)
 
 
@@ -93,7 +103,15 @@ def difference(got: Any, expected: Any, parts: int, tolerance: float) -> str:
     return ""
 
 
+def _is_table(value: Any) -> bool:
+    return isinstance(value, dict) and "rows" in value
+
+
 def _values_differ(got: Any, expected: Any, place: str, tolerance: float) -> str:
+    if _is_table(got):
+        rows = enumerate(zip(got["rows"], expected["rows"], strict=True))
+        row, (got, expected) = next(x for x in rows if not close(*x[1], tolerance))
+        place = f" in row {row}{place}"
     if math.prod(shape(got) or ()) > MAX_NUMBERS_SHOWN:
         got, expected = np.array(got), np.array(expected)
         index = next(

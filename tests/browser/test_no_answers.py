@@ -10,9 +10,10 @@ from nbclient import NotebookClient
 from nbconvert.filters import strip_ansi
 
 from autograder.authoring.material import shipped
-from autograder.authoring.source import SOLUTION_END, SOLUTION_START, tags
+from autograder.authoring.source import tags
 from autograder.errors import LinlabError
 from autograder.files import read_tree, write
+from autograder.lesson import SOLUTION_END, SOLUTION_START
 from autograder.runner import cells_of
 from autograder.viewing.site import write_site
 from autograder.viewing.slideshow import lay_out

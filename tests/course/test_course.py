@@ -39,6 +39,16 @@ def test_every_known_answer_gets_its_marks_and_diagnosis_under_several_seeds(nam
     prove(MATERIAL, author_spec(MATERIAL, built_lesson(MATERIAL, name)), seeds=3)
 
 
+@each_lesson
+def test_each_of_our_exercises_has_hints_examples_and_known_answers(name):
+    lesson = built_lesson(MATERIAL, name)
+    catalogue = read_catalogue(MATERIAL.catalogue(name), lesson)
+    for exercise, key in json.loads(MATERIAL.key(name).read_bytes())["exercises"].items():
+        verdicts = [known.right for known in catalogue if known.exercise == exercise]
+        assert len(key["hints"]) == 3 and key["expected"], exercise
+        assert verdicts.count(True) >= 2 and verdicts.count(False) >= 2, exercise
+
+
 def test_the_course_is_as_large_as_the_readme_says():
     solved = [json.loads(MATERIAL.solved(name).read_bytes()) for name in MATERIAL.lessons]
     outputs = [out for each in solved for cell in each["cells"] for out in cell.get("outputs", [])]

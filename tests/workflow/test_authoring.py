@@ -69,12 +69,7 @@ def test_an_edit_does_not_reach_a_graded_class_until_it_is_forced(course):
             "pionts: 2",
             r"line\.md, cell \d+ \(line \d+\): unknown key 'pionts'",
         ),
-        (
-            SOURCE,
-            "check(fit_slope)",
-            "pass",
-            r"cell \d+ .*the next cell must be `check\(fit_slope\)`",
-        ),
+        (SOURCE, "### END SOLUTION", "", r"cell \d+ .*put the solution between"),
         (SOURCE, "adults = data.adults()", "adults = oops", r"line\.md, cell 5 .*NameError"),
         (
             f"solutions/answers/{LESSON}.py",
