@@ -14,7 +14,7 @@ from autograder.course.fields import suggestion
 from autograder.course.settings import LessonPolicy
 from autograder.errors import LinlabError
 from autograder.lesson import Lesson, names_lesson
-from autograder.runner import ANSWER_SUFFIX, Json, cells_of, dig, split_cell
+from autograder.runner import ANSWER_SUFFIX, Cell, Json, cells_of, dig, split_cell
 
 # By lesson, the tasks that are wanted of it, or None for all of the lesson.
 Parts = dict[str, list[str] | None]
@@ -81,6 +81,7 @@ def _part(lesson: Lesson, wanted: list[str] | None) -> list[Json]:
     if wanted is None:
         given[0].saved["source"] = re.sub(r"^# ", "## ", given[0].source, flags=re.MULTILINE)
         return [cell.saved for cell in given]
+    given = [each for cell in given for each in _apart_from_its_task(cell)]
     excerpts = Excerpts(given)
     places, along = excerpts.needed_for(wanted)
     cells = [given[place].saved for place in places if place or given[0].kind == "code"]
@@ -91,6 +92,15 @@ def _part(lesson: Lesson, wanted: list[str] | None) -> list[Json]:
     left_out = (cell for place, cell in enumerate(given) if place not in places)
     rules = [x for cell in left_out if cell.kind != "code" for x in RULES.findall(cell.source)]
     return [text_cell("\n\n".join([f"## From {lesson.title}", *rules])), *cells]
+
+
+def _apart_from_its_task(cell: Cell) -> list[Cell]:
+    """Teaching text in the cell of one task's prompt is for the section's other tasks too."""
+    heading = TASK_HEADING.search(cell.source) if cell.kind != "code" else None
+    if not heading or not heading.start():
+        return [cell]
+    texts = cell.source[: heading.start()].strip(), cell.source[heading.start() :]
+    return cells_of({"cells": [text_cell(text, **cell.saved["metadata"]) for text in texts]})
 
 
 def _exercises_in(cells: Sequence[Json]) -> set[str]:

@@ -78,13 +78,14 @@ def test_one_part_s_variable_does_not_replace_another_s_answer(new_course):
     shutil.copytree(shipped().root / "docs" / "kinds", course, dirs_exist_ok=True)
     for path in course.glob("solutions/**/*20_plants.*"):
         path.write_text(path.read_text("utf-8").replace("w_line", "price"), "utf-8")
-    parts = '["at_five", "after_doubling", "fit_standardizer"]'
+    parts = '["centered", "at_five", "after_doubling", "fit_standardizer"]'
     (course / "course.toml").write_text(f"[lessons.mixed]\nparts = {parts}\n")
     linlab(course, "release", "mixed")
     lesson = Course(course).lessons["mixed"]
     hand_in(course / "class", "ann", work(lesson), "mixed.ipynb")
     assert "Repaired" not in linlab(course, "grade", "class", "--lesson", "mixed").stdout
     assert {row["status"] for row in scores(course, "mixed")["ann"].values()} == {"passed"}
+    assert "## Summaries" in [cell.source for cell in lesson.cells]
     assert lesson.packages == ["pandas>=2"]
 
 
