@@ -76,7 +76,8 @@ class Material:
         A homework also needs the examples of its `sources`. Once it is built, its key names them.
         """
         tree = read_tree(self.root / "lib")
-        keys = (json.loads(tree.get(f"examples/{x}.json", "{}")) for x in lessons)
+        homework = self.homework.keys() & lessons
+        keys = (json.loads(tree.get(f"examples/{name}.json", "{}")) for name in homework)
         borrowed = {*sources, *(x for key in keys for x in key.get("sources", []))}
         known = {*self.lessons, *(path.stem for path in self.root.glob("lib/examples/*.handout"))}
         others = tuple(f"examples/{lesson}." for lesson in known.difference(lessons))

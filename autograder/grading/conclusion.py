@@ -73,17 +73,19 @@ def _explain(name: str, attempt: Attempt, diagnose: Callable[[], Any]) -> tuple[
         return f"`{name}` {step}", ""
     if aborted and not attempt.details.calls_returned:
         return f"`{name}` {aborted}.", ""
-    try:
-        verdict = diagnose()
-    except StudentCodeAborted as also_aborted:
-        return f"`{name}` {aborted or also_aborted}.", ""
-    if verdict.state not in ("passed", "unchecked"):
-        return verdict.message, verdict.misconception
+    state = "unchecked"
+    if not attempt.run.knows_an_answer:
+        try:
+            verdict = diagnose()
+        except StudentCodeAborted as also_aborted:
+            return f"`{name}` {aborted or also_aborted}.", ""
+        if (state := verdict.state) not in ("passed", "unchecked"):
+            return verdict.message, verdict.misconception
     if aborted:
         return f"`{name}` {aborted}.", ""
     failed = next(result for result in results if not result.passed)
     if error := next((result.error for result in results if result.error), ""):
         raise GraderError(f"it passes `check`, yet a hidden test raised {error} on its result")
-    if verdict.state == "unchecked":
+    if state == "unchecked":
         return f"`{name}` does not pass this hidden test: {failed.reason}", ""
     return f"`{name}` gets the examples right, but not this hidden test: {failed.reason}", ""

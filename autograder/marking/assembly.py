@@ -10,8 +10,9 @@ from autograder import rendering
 from autograder.runner import Json
 
 FOLDER = Path(__file__).with_name("page")
-# Each may use those before it.
-SCRIPTS = ["marks.js", "outbox.js", "sources.js", "state.js", "view.js", "dialogs.js", "actions.js"]
+# They share one scope. The last one starts the page.
+SCRIPTS = ["marks.js", "outbox.js", "sources.js", "state.js", "view.js", "dialogs.js"]
+SCRIPTS += ["moving.js", "editing.js", "actions.js"]
 
 
 def marking_page(settings: Json) -> str:

@@ -59,7 +59,8 @@ def _remembered(path: Path, remarks: Sequence[str] | None) -> Sequence[str]:
 def _write_feedback(course: Course, result: LessonResult) -> Path:
     """A page ends with a digest of what it shows, so a rerun need not make it again."""
     path = feedback_path(course, result.lesson, result.person.id)
-    shown = (result, course.settings.title, course.lessons[result.lesson].items, design())
+    prompts = [item.prompt for item in course.lessons[result.lesson].items]
+    shown = (result, course.settings.title, prompts, design())
     stamp = f"\n<!-- {digest_of(ascii(shown).encode())} -->\n"
     if not path.exists() or not path.read_bytes().endswith(stamp.encode()):
         write(path, feedback_page(course, result) + stamp)

@@ -106,6 +106,12 @@ class Run:
                 return f"it may depend on `{step.statement.first_line}`, which {outcome}"
         return ""
 
+    @property
+    def knows_an_answer(self) -> bool:
+        """Whether a variable's right value stands in. Then nothing that it says may be quoted."""
+        kinds = self.notebook.handout.kinds
+        return any(kinds[exercise].is_value for _, exercise in self.plan.stand_ins)
+
     def is_related(self, step: Step) -> bool:
         """Whether the step can affect the answer. It may be a whole cell in one piece."""
         whole = not step.statement.is_python and step not in self._steps
@@ -187,7 +193,7 @@ class Run:
         self.errors.pop(step, None)
         self.obstacles.pop(step, None)
         if error:
-            self.errors[step] = str(error)
+            self.errors[step] = error = "an error" if self.knows_an_answer else str(error)
             self.obstacles |= {step: f"failed on the grader ({error})"} if is_obstacle else {}
         return not error
 

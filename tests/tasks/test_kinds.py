@@ -99,6 +99,7 @@ def graded(course, lesson):
     reused = "at_five = w_line @ [5, 1]\ncheck('at_five')"
     everyone["reused"] = work(lesson, at_five=reused, beds_apart="w_line = at_five = 0")
     everyone["drawn"] = work(lesson, beds_apart="plants.plot.scatter('water', 'height', c='bed')")
+    everyone["prying"] = work(lesson, w_line=WRONG_LINE, at_five="at_five = int(str(w_line))")
     for student, notebook in everyone.items():
         hand_in(course / "class", student, notebook)
     linlab(course, "grade", "class")
@@ -120,6 +121,11 @@ def test_blank_work_is_blank_and_a_variable_s_name_may_be_used_again(graded):
     statuses = [graded["line_left_out"][name]["status"] for name in ("w_line", "at_five")]
     assert statuses == ["not_attempted", "passed"]
     assert [graded["reused"][name]["points"] for name in ("w_line", "at_five")] == ["2", "1"]
+
+
+def test_a_value_that_stands_in_never_reaches_the_feedback(course, graded):
+    assert graded["prying"]["at_five"]["points"] == "0"
+    assert "9.75" not in feedback(course, "prying", NAME)
 
 
 def test_code_is_marked_by_hand_and_concepts_reach_feedback_and_report(course, graded):
