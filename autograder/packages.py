@@ -1,6 +1,7 @@
 """The packages that a lesson declares, beyond those that Linlab itself installs."""
 
 from collections.abc import Sequence
+from functools import cache
 from importlib import metadata
 
 from packaging.requirements import Requirement
@@ -14,7 +15,9 @@ def lacking(requirements: Sequence[str]) -> list[str]:
     return [each for each in requirements if not _is_met(each)]
 
 
-def require_packages(lesson: str, requirements: Sequence[str]) -> None:
+@cache
+def require_packages(lesson: str, *requirements: str) -> None:
+    """Each notebook's job asks, so the answer is kept once they are all there."""
     if missing := lacking(requirements):
         quoted = " ".join(f'"{each}"' for each in missing)
         raise LinlabError(

@@ -58,9 +58,8 @@ def build(material: Material, name: str, seeds: int = 1) -> Lesson:
     settle_outputs(solved, _solved_from_same(material, name, origin))
     write(material.solved(name), _notebook_file(solved))
     write(material.handout(name), _notebook_file(lesson.handout))
-    write_tree(
-        material.root / "lib", derived
-    )  # The key comes last, since it marks a build as done.
+    # The key comes last, since it marks a build as done.
+    write_tree(material.root / "lib", derived)
     return lesson
 
 
@@ -68,26 +67,25 @@ def _authored(material: Material, name: str) -> tuple[Json, Json]:
     """Return the solved notebook, and what `check` needs for each of its exercises."""
     solved = read_source(material.source(name))
     lesson = _lesson(name, solved)
-    require_packages(name, lesson.packages)
+    require_packages(name, *lesson.packages)
     _require_unique_names(material, lesson)
     _require_fit_lib(material, lesson)
     spec, catalogue = author_spec(material, lesson), _catalogue(material, lesson)
     settle_input_rules(solved, spec, catalogue)
     record_wrong_values(solved, spec, catalogue)
-    return solved, record_key(author_spec(material, _lesson(name, solved)), catalogue)
+    settled = replace(lesson, solved=without_notes(solved))
+    return solved, record_key(replace(spec, lesson=settled), catalogue)
 
 
 def _homework(material: Material, name: str) -> tuple[Json, Json, bytes]:
     """As `_authored`, and the module with its examples."""
     parts, keys = parts_of(material, name), dict[str, Json]()
+    lessons = {source: current_lesson(material, source) for source in parts}
     for source in parts:
-        if is_stale(material, source):
-            build(material, source)
         keys |= json.loads(material.key(source).read_bytes())["exercises"]
-    lessons = {source: built_lesson(material, source) for source in parts}
     solved = composed(name, material.homework[name], parts, lessons)
     lesson = _lesson(name, solved)
-    require_packages(name, lesson.packages)
+    require_packages(name, *lesson.packages)
     examples = merged_examples([x for x in parts if material.examples(x).exists()])
     return solved, {each.id: keys[each.id] for each in lesson.exercises}, examples
 
@@ -120,6 +118,13 @@ def author_spec(material: Material, lesson: Lesson) -> GradingSpec:
 def built_lesson(material: Material, name: str) -> Lesson:
     handout, solved = material.handout(name).read_bytes(), material.solved(name).read_bytes()
     return Lesson(name, json.loads(handout), without_notes(json.loads(solved)))
+
+
+def current_lesson(material: Material, name: str) -> Lesson:
+    """Return the built lesson, after building it if it is new or has changed."""
+    if is_stale(material, name):
+        build(material, name)
+    return built_lesson(material, name)
 
 
 def is_stale(material: Material, name: str) -> bool:

@@ -14,7 +14,7 @@ from autograder.course.fields import suggestion
 from autograder.course.settings import LessonPolicy
 from autograder.errors import LinlabError
 from autograder.lesson import Lesson, names_lesson
-from autograder.runner import ANSWER_SUFFIX, Cell, Json, cells_of, dig, split_cell
+from autograder.runner import ANSWER_SUFFIX, Cell, Handout, Json, cells_of, dig, split_cell
 
 # By lesson, the tasks that are wanted of it, or None for all of the lesson.
 Parts = dict[str, list[str] | None]
@@ -104,8 +104,7 @@ def _apart_from_its_task(cell: Cell) -> list[Cell]:
 
 
 def _exercises_in(cells: Sequence[Json]) -> set[str]:
-    labels = (dig(cell, "metadata", "nbgrader", "grade_id") or "" for cell in cells)
-    return {x.removesuffix(ANSWER_SUFFIX) for x in labels if x.endswith(ANSWER_SUFFIX)}
+    return set(Handout(cells_of({"cells": cells})).kinds)
 
 
 def _set_points(cells: Sequence[Json], task: str, points: float) -> None:

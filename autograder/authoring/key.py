@@ -20,9 +20,9 @@ def settle_input_rules(solved: Json, spec: GradingSpec, catalogue: list[Known]) 
 
     The author forbids that with `keep_inputs`, or by listing a wrong answer that does it.
     """
-    cells = {cell.grade_id: cell.saved["metadata"] for cell in cells_of(solved)}
+    cells = _answer_metadata(solved)
     for name in (each.id for each in spec.lesson.exercises):
-        metadata = cells[name + ANSWER_SUFFIX]
+        metadata = cells[name]
         stated = metadata.get("keep_inputs", spec.lesson.options.get("keep_inputs"))
         wrong = (x for x in catalogue if x.exercise == name and not x.right)
         shown = (
@@ -34,25 +34,25 @@ def settle_input_rules(solved: Json, spec: GradingSpec, catalogue: list[Known]) 
 
 def record_wrong_values(solved: Json, spec: GradingSpec, catalogue: list[Known]) -> None:
     """Note in `solved` what the known wrong answers make of each variable."""
-    cells = {cell.grade_id: cell.saved["metadata"] for cell in cells_of(solved)}
+    cells = _answer_metadata(solved)
     for known in catalogue:
         if not known.right and spec.lesson.given.kinds[known.exercise] == VARIABLE:
             asked = known.notebook(spec.lesson), known.exercise, known.where
             _, value = _ask(spec, "observe_value", *asked)
-            listed = cells[known.exercise + ANSWER_SUFFIX].setdefault("wrong_values", [])
+            listed = cells[known.exercise].setdefault("wrong_values", [])
             listed.append({"sentence": known.sentence, "value": _rounded(value)})
 
 
 def record_key(spec: GradingSpec, catalogue: list[Known]) -> Json:
     """By exercise: hints, and the outcomes of its solution and its mistakes on the examples."""
-    cells = {cell.grade_id: cell.saved["metadata"] for cell in cells_of(spec.lesson.solved)}
+    cells = _answer_metadata(spec.lesson.solved)
     key = {}
     for exercise in spec.lesson.exercises:
         name, kind = exercise.id, exercise.kind
         expected = [] if kind.is_value else _expected(spec, exercise)
         wrong = [x for x in catalogue if expected and x.exercise == name and not x.right]
         entry = key[name] = {
-            "hints": cells[name + ANSWER_SUFFIX].get("hints", []),
+            "hints": cells[name].get("hints", []),
             "off_limits": exercise.off_limits,
             "expected": expected,
             "mistakes": [{"sentence": x.sentence, "outcomes": _outcomes(spec, x)} for x in wrong],
@@ -79,6 +79,12 @@ def key_file(origin: dict[str, str], lesson: Lesson, key: Json) -> bytes:
     head |= {"practice": practice} if (practice := practice_in(lesson)) else {}
     exercises = ",\n".join(f"{json.dumps(name)}: {json.dumps(each)}" for name, each in key.items())
     return f'{json.dumps(head)[:-1]}, "exercises": {{\n{exercises}\n}}}}\n'.encode()
+
+
+def _answer_metadata(solved: Json) -> dict[str, Json]:
+    """By exercise, the metadata of its solution's cell. Changing it changes `solved`."""
+    answers = (cell for cell in cells_of(solved) if cell.grade_id.endswith(ANSWER_SUFFIX))
+    return {x.grade_id.removesuffix(ANSWER_SUFFIX): x.saved["metadata"] for x in answers}
 
 
 def _expected(spec: GradingSpec, exercise: Exercise) -> list[Json]:

@@ -130,7 +130,7 @@ def quiz(lessons: tuple[str, ...], versions: int) -> None:
     Each version has its own numbers, and its own order of questions and options. The same course
     and lessons always give the same sheets. Print them from a browser.
     """
-    from autograder.authoring.build import build, built_lesson, is_stale
+    from autograder.authoring.build import current_lesson
     from autograder.authoring.material import Material, find_lessons
     from autograder.course.folder import current_course
     from autograder.files import write
@@ -139,7 +139,7 @@ def quiz(lessons: tuple[str, ...], versions: int) -> None:
     course = current_course()
     material = Material(course.root)
     names = find_lessons(lessons, material.lessons)
-    built = [(build if is_stale(material, x) else built_lesson)(material, x) for x in names]
+    built = [current_lesson(material, name) for name in names]
     folder = course.root / "quizzes" / "-".join(map(material.short_name, names))
     for file, page in quiz_pages(built, versions, course.seed, course.settings.title).items():
         write(folder / file, page)

@@ -107,7 +107,7 @@ def grade_notebook(spec: GradingSpec, content: bytes) -> GradingResult:
     """The one job that every way of grading runs: the command, nbgrader, Gradescope, a cluster."""
     if spec.confinement == Confinement.FULL:
         require_confinement()
-    require_packages(spec.lesson.id, spec.lesson.packages)
+    require_packages(spec.lesson.id, *spec.lesson.packages)
     for _ in range(TRIES):
         try:
             result: GradingResult = WORKERS.ask(spec, "grade", content)

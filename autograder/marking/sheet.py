@@ -55,9 +55,7 @@ class Sheet:
         return self.term.results(self.lesson.id).answer(self.counted[student].file, item)
 
     def given(self, student: str, item: str) -> list[ManualMark]:
-        ids = self.term.students.ids_of(student)
-        marks = self.term.marks(self.lesson.id).of(ids)
-        return [mark for mark in marks if mark.item == item]
+        return self.term.marks_on(student, self.lesson.id, item)
 
     def in_force(self, student: str, item: str) -> ManualMark | None:
         results = self.term.results(self.lesson.id)
@@ -111,6 +109,4 @@ class Sheet:
     def _names(self) -> Names:
         texts = [cell.source for cell in self.lesson.cells]
         texts += [question.guide.model_answer for question in self.lesson.questions]
-        roster = self.term.course.roster
-        people = [*self.term.students.people.values(), *(roster.people if roster else ())]
-        return Names(people, set(words(" ".join(texts))))
+        return Names(self.term.known_people, set(words(" ".join(texts))))

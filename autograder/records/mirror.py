@@ -119,8 +119,8 @@ class Mirror:
         take back what was entered on our own page.
         """
         marks, results = self.term.marks(self.lesson), self.term.results(self.lesson)
-        ids = self.term.students.ids_of(self.term.students.main_id(id))
-        current = mark_in_force([x for x in marks.of(ids) if x.item == item], file, results)
+        given = self.term.marks_on(self.term.students.main_id(id), self.lesson, item)
+        current = mark_in_force(given, file, results)
         seen = file, results.answer(file, item)
         score, extra, comment = new
         mark = ManualMark(None, id, self.lesson, item, *seen, score, extra, comment, "", "")

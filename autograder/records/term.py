@@ -7,6 +7,7 @@ from autograder.course.folder import Course
 from autograder.course.policy import term_lateness
 from autograder.lesson import Question
 from autograder.outcome import Lateness, LessonResult, Mark, Status
+from autograder.people import Person
 from autograder.records.history import History
 from autograder.records.marks import ManualMark, ManualMarks, mark_in_force, with_manual_marks
 from autograder.records.notes import Kind, Notes
@@ -41,6 +42,12 @@ class Term:
     def columns(self) -> dict[str, str]:
         """By lesson, the gradebook column that staff last named with `--column`."""
         return {note.lesson: note.value for note in self.notes.all if note.kind == Kind.COLUMN}
+
+    @property
+    def known_people(self) -> list[Person]:
+        """Those on record and those on the roster. Someone who is both comes twice."""
+        roster = self.course.roster
+        return [*self.students.people.values(), *(roster.people if roster else ())]
 
     def history(self, student: str, lesson: str) -> History:
         ids = self.students.ids_of(student)
@@ -86,10 +93,17 @@ class Term:
             file_digest=submission.file_digest,
         )
 
+    def marks_on(
+        self, student: str, lesson: str, item: str, with_conflicts: bool = False
+    ) -> list[ManualMark]:
+        """Return the manual marks on one of a student's items, the earliest first."""
+        marks = self.marks(lesson).of(self.students.ids_of(student), with_conflicts)
+        return [mark for mark in marks if mark.item == item]
+
     def conflict(self, history: History, item: str) -> ManualMark | None:
         """Return a packet's mark that clashed with another, until the answer is marked again."""
-        ids, results = self.students.ids_of(history.person.id), self.results(history.lesson)
-        given = [x for x in self.marks(history.lesson).of(ids, True) if x.item == item]
+        results = self.results(history.lesson)
+        given = self.marks_on(history.person.id, history.lesson, item, with_conflicts=True)
         last = mark_in_force(given, history.counted.file, results) if history.counted else None
         return last if last and last.is_conflict else None
 

@@ -86,9 +86,8 @@ def _open(term: Term, path: Path, student: str) -> tuple[Download, str]:
         raise LinlabError("No lesson is released yet. Run `linlab release` first.")
     _refuse_own_folders(course, path.resolve())
     in_place = path.resolve().is_relative_to(submitted)
-    people = [*term.students.people.values(), *(course.roster.people if course.roster else ())]
-    known_ids = {each.value for person in people for each in person.aliases} | {
-        x.id for x in people
+    known_ids = {
+        id for x in term.known_people for id in (x.id, *(each.value for each in x.aliases))
     }
     download = open_download(path, course.settings, known_ids, submitted if in_place else None)
     if student:
