@@ -86,8 +86,16 @@ def test_a_score_changes_by_typing_alone_and_only_to_a_possible_one(staff, revie
     page.select_option("#item", "fit_slope")
     expect(page.locator("#answer")).to_contain_text("cut short or damaged")
     press(page, "f")
+    saved(page)
+    held = []
+    page.route("**/sync", lambda route: held.append(route), times=1)
     page.check("#names")
-    find(page, "ann")
+    page.keyboard.press("l")
+    page.get_by_role("searchbox").fill("ann")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()  # The names come only after the search.
+    page.locator("#list button").first.click()
     expect(page.locator("#answer")).to_contain_text("Failed tests")
     press(page, "s", *"1,5", "Enter", "s")
     page.hover("#score")

@@ -34,6 +34,8 @@ async function go({ lesson = settings.lesson, item = "", student = "" }, record 
     Object.assign(state, { lesson, item, cursor: "", question: null, entries: [], shown: null });
     draw();
     await sync();
+    // It may have been opened while the answers were on their way.
+    if ($("list-dialog").open) drawList();
   }
   if (!state.question) return;
   show(entryOf(student) ?? nextOpen());
